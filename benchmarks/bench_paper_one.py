@@ -13,7 +13,7 @@ from sklearn.neighbors import NearestNeighbors
 from hebbnb import Corpus, Hebbian, metrics, params
 from hebbnb.arrays import unit_rows
 from hebbnb.experiments.bitext import load_bitext
-from hebbnb.experiments.paper_one import Study, run_experiment
+from hebbnb.experiments.paper_one import Study, score_spaces, spaces
 
 DENSE_TOKENS = 3000
 
@@ -118,9 +118,10 @@ def recall(n: int) -> Row:
 
 
 def experiment(study: Study) -> Row:
-    alone = run_experiment(study)
+    uncached = lambda: score_spaces(*spaces.__wrapped__(study, 0), "paper", 10)
+    alone = uncached()
     with patch.dict(os.environ, NUMBA_NUM_THREADS="2"):
-        seconds, shared = timed(lambda: run_experiment(study))
+        seconds, shared = timed(uncached)
     size = f"18 nets, {study.source.n_tokens:,} tokens, {len(study.pairs):,} words, two cores"
     same = shared.equals(alone)
     quality = f"{len(shared)} pairs; {'the same scores as' if same else 'other scores than'} on one core"

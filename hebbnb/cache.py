@@ -107,9 +107,9 @@ def cached(step: Callable[P, R]) -> Callable[P, R]:
     return lookup
 
 
-def prune(days: float = 7) -> None:
-    """Remove the results of other versions of the package, once they have lain unused."""
+def prune() -> None:
+    """Remove the results of other versions of the package, once they have lain unused for a week."""
     for folder in (cache_folder() / "steps").glob("*"):
         with suppress(OSError):
-            if folder.name != code_digest()[:16] and time.time() - folder.stat().st_mtime > days * 86_400:
+            if folder.name != code_digest()[:16] and time.time() - folder.stat().st_mtime > 7 * 86_400:
                 shutil.rmtree(folder)

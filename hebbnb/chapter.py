@@ -159,20 +159,6 @@ class Chapter:
         """
         least, most, chance = (None if part is None else Estimate.of(part) for part in (above, below, floor))
         verdict = judge(value, above, below)
-        claim = Claim(
-            key,
-            self.name,
-            statement,
-            verdict,
-            measure,
-            Estimate.of(value),
-            least,
-            most,
-            chance,
-            source,
-            paper,
-        )
-        ours = f"{measure}: {claim.value}; the claim needs it {claim.requirement}."
-        ours += f" Chance: {chance}." if chance else ""
-        theirs = f"{source}: {paper}." if source and paper else source
-        _show(markup.callout(verdict.capitalize(), statement, ours, theirs), verdict, claim=asdict(claim))
+        found = Estimate.of(value)
+        claim = Claim(key, self.name, statement, verdict, measure, found, least, most, chance, source, paper)
+        _show(markup.callout(verdict.capitalize(), statement, *claim.details), verdict, claim=asdict(claim))

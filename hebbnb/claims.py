@@ -29,9 +29,13 @@ class Claim:
     paper: str
 
     @property
-    def requirement(self) -> str:
+    def details(self) -> list[str]:
+        """The lines under the statement: this run's figure, chance, and the paper's figure."""
         bounds = {"above": self.above, "below": self.below}
-        return " and ".join(f"{side} {bound}" for side, bound in bounds.items() if bound)
+        needs = " and ".join(f"{side} {bound}" for side, bound in bounds.items() if bound)
+        chance = f" Chance: {self.floor}." if self.floor else ""
+        theirs = f"{self.source}: {self.paper}." if self.source and self.paper else self.source
+        return [f"{self.measure}: {self.value}; the claim needs it {needs}.{chance}", theirs]
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Claim":

@@ -93,7 +93,7 @@ def _build(arguments: Namespace) -> None:
 
 def _train(arguments: Namespace) -> None:
     from hebbnb.data.text import read_corpus
-    from hebbnb.data.tokens import language_code
+    from hebbnb.data.words import language_code
     from hebbnb.params import configured
     from hebbnb.publish.folder import single_file
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from hebbnb import controls, markup
 from hebbnb.arrays import unit_rows
@@ -18,6 +17,7 @@ from hebbnb.estimate import Estimate
 from hebbnb.limits import require_memory
 from hebbnb.metrics.scorecard import SCORES, measure, measure_with_intervals, share
 from hebbnb.pairing import Coverage, pair_rows
+from hebbnb.threads import serial_blas
 
 FEWEST_PAIRS, MOST_PAIRS = 20, 5000
 
@@ -109,7 +109,7 @@ def compare(a: Embedding, b: Embedding, lexicon: Iterable[tuple[str, str]] | Non
         raise NotEnoughData(f"a comparison needs {FEWEST_PAIRS} pairs of words with vectors: {coverage}")
     require_memory(64 * n * (a.dim + b.dim), f"comparing vectors of {a.dim:,} and {b.dim:,} dimensions")
     A, B = (unit_rows(matrix(side).astype(float)) for side in (a.vectors[rows_a], b.vectors[rows_b]))
-    with threadpool_limits(1, "blas"):
+    with serial_blas():
         estimates = measure_with_intervals(A, B)
         # A pair that agrees without any learning stays together in the floor, and so earns nothing.
         ordered, copied = controls.follows_order(A) & controls.follows_order(B), controls.shared_start(A, B)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hebbnb.arrays import unit_rows
+from hebbnb.arrays import row_cosines, unit_rows
 from hebbnb.checks import require_whole
 from hebbnb.data.corpus import Corpus
 from hebbnb.data.lexicon import word_pairs
@@ -73,7 +73,7 @@ def looks_random(A: np.ndarray) -> bool:
 def shared_start(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """Mark the pairs that hold the same random numbers, as two untrained nets with one seed do."""
     if A.shape == B.shape:
-        copies = np.einsum("ij,ij->i", unit_rows(A), unit_rows(B)) > 1 - TIE
+        copies = row_cosines(A, B) > 1 - TIE
         if copies.any() and looks_random(A) and looks_random(B):
             return copies
     return np.zeros(len(A), bool)

@@ -20,12 +20,17 @@ Boundary = Literal["none", "sentence", "paragraph"]
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def require_memory(n_bytes: float, job: str) -> None:
-    """Refuse a job whose estimated size exceeds this machine's memory."""
+def memory() -> int:
+    """The bytes of memory that this machine has, or its container if that has fewer."""
     total = psutil.virtual_memory().total
     if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
-        total = min(total, int(limit))
-    if n_bytes > total:
+        return min(total, int(limit))
+    return total
+
+
+def require_memory(n_bytes: float, job: str) -> None:
+    """Refuse a job whose estimated size exceeds this machine's memory."""
+    if n_bytes > (total := memory()):
         raise InputError(
             f"{job} needs about {n_bytes / 1e9:,.1f} GB of memory, and this machine has {total / 1e9:.1f} GB"
         )

@@ -22,11 +22,14 @@ def paragraph(text: str, kind: str = "result") -> str:
     return block(escape(text), kind)
 
 
+def _with_details(sentence: str, *details: str) -> str:
+    return escape(sentence) + "".join(f"<br><small>{escape(line)}</small>" for line in details if line)
+
+
 def callout(heading: str, *lines: str) -> str:
     """A marked box: a heading, its sentence, and smaller lines of detail."""
-    details = "".join(f"<br><small>{escape(line)}</small>" for line in lines[1:] if line)
     style = f"border-left:4px solid {COLOURS.get(heading.lower(), '#888')};padding:.4em .8em;margin:.4em 0"
-    return block(f"<strong>{escape(heading)}.</strong> {escape(lines[0])}{details}", "callout", style)
+    return block(f"<strong>{escape(heading)}.</strong> {_with_details(*lines)}", "callout", style)
 
 
 def cell(value: object) -> str:
@@ -58,16 +61,11 @@ def claims_table(claims: Iterable[Claim]) -> str:
     """Each claim with its source, this run's figure and its verdict. Two columns, so that it fits a phone."""
     rows = []
     for claim in claims:
-        details = [
-            f"{claim.source}: {claim.paper}." if claim.paper else claim.source,
-            f"This run. {claim.measure}: {claim.value}; needed {claim.requirement}.",
-            f"Chance: {claim.floor}." if claim.floor else "",
-        ]
-        lines = "".join(f"<br><small>{escape(line)}</small>" for line in details if line)
         chapter = link(f"Chapter {int(claim.chapter[:2])}", claim.chapter)
         edge = f"border-left:4px solid {COLOURS[claim.verdict]};white-space:nowrap;vertical-align:top"
         verdict = f'<td style="{edge}"><strong>{claim.verdict}</strong><br>{chapter}</td>'
-        rows.append(f'<tr>{verdict}<td style="text-align:left">{escape(claim.statement)}{lines}</td></tr>')
+        text = _with_details(claim.statement, *claim.details)
+        rows.append(f'<tr>{verdict}<td style="text-align:left">{text}</td></tr>')
     return block(f"<table>{''.join(rows)}</table>", "table-box")
 
 

@@ -7,22 +7,22 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from hebbnb.arrays import unit_rows
+from hebbnb.arrays import row_cosines, shuffled_within, unit_rows
+from hebbnb.data.analysis import analyses
 from hebbnb.data.corpus import Corpus
-from hebbnb.data.generated import shuffled_within
-from hebbnb.data.stems import CONTENT, analyses, suffixes
+from hebbnb.data.stems import CONTENT, suffixes
 from hebbnb.errors import InputError
 from hebbnb.metrics.procrustes import rotation
 
 
-def single_tags(corpus: Corpus, purity: float = 0.95) -> dict[str, str]:
-    """The words that have one tag in at least this share of their uses, and that tag."""
+def single_tags(corpus: Corpus) -> dict[str, str]:
+    """The words that have one tag in at least 95% of their uses, and that tag."""
     if corpus.tags is None:
         raise InputError(f"{corpus.name} has no tags: read it from CoNLL-U")
     names = corpus.tags.words
     cells = corpus.ids.astype(np.int64) * len(names) + corpus.tags.ids
     uses = np.bincount(cells, minlength=len(corpus.words) * len(names)).reshape(-1, len(names))
-    pure = np.flatnonzero(uses.max(axis=1) >= purity * corpus.counts)
+    pure = np.flatnonzero(uses.max(axis=1) >= 0.95 * corpus.counts)
     return {corpus.words[w]: names[tag] for w, tag in zip(pure, uses[pure].argmax(axis=1), strict=True)}
 
 
@@ -69,7 +69,7 @@ def others_mean(offsets: np.ndarray) -> np.ndarray:
 def offset_agreement(bare: np.ndarray, inflected: np.ndarray) -> np.ndarray:
     """For each stem, the cosine between its offset and the mean offset of the other stems."""
     offsets = inflected - bare
-    return np.sum(unit_rows(offsets) * unit_rows(others_mean(offsets)), axis=1)
+    return row_cosines(offsets, others_mean(offsets))
 
 
 def without_frequency(X: np.ndarray, counts: np.ndarray) -> np.ndarray:

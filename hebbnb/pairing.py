@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hebbnb.data.lexicon import first_partners, word_pairs
+from hebbnb.data.lexicon import first_partners, require_match, word_pairs
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError
 
@@ -46,18 +46,11 @@ def _look_up(embedding: Embedding, words: Iterable[str]) -> list[int]:
 def _lexicon_rows(a: Embedding, b: Embedding, lexicon: Iterable[tuple[str, str]]) -> np.ndarray:
     pairs = word_pairs(lexicon)
     sources, targets = ([pair[side] for pair in pairs] for side in (0, 1))
-    rows = np.array([_look_up(a, sources), _look_up(b, targets)], np.int64).T
-    found = np.count_nonzero(rows.min(axis=1) >= 0)
-    if found < len(pairs) / 2:
-        # Names and loanwords match either way round, so a swapped list seldom matches nothing at all.
-        swapped = np.count_nonzero(np.minimum(_look_up(a, targets), _look_up(b, sources)) >= 0)
-        if swapped > 2 * found:
-            raise InputError(
-                f"the lexicon's columns look swapped: {found:,} of its pairs match the vectors, "
-                f"and {swapped:,} would the other way round"
-            )
-    if not found:
-        raise InputError(f"none of the lexicon's {len(pairs):,} pairs matches a word on both sides")
+    rows, swapped = (
+        np.array([_look_up(a, first), _look_up(b, second)], np.int64).T
+        for first, second in [(sources, targets), (targets, sources)]
+    )
+    require_match(len(pairs), *(int(np.sum(found.min(axis=1) >= 0)) for found in (rows, swapped)))
     return rows
 
 

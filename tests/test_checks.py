@@ -5,7 +5,8 @@ import pytest
 
 import hebbnb
 from hebbnb import controls, metrics, noise
-from hebbnb.data.tables import read_features, read_similarities
+from hebbnb.data.similarities import read_similarities
+from hebbnb.data.tables import read_features
 from hebbnb.learn.sparse_dictionary import learn_ksvd
 from hebbnb.metrics import similarity
 from hebbnb.metrics.stability import stability

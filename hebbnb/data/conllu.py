@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from hebbnb.data.analysis import Analysis, annotated
 from hebbnb.data.corpus import Corpus
 from hebbnb.data.decode import list_files, open_text, read_bytes
-from hebbnb.data.tokens import language_code
-from hebbnb.data.words import normalise
+from hebbnb.data.words import language_code, normalise
 from hebbnb.errors import InputError
 
 _WORD_LINE = re.compile(rb"(?:^|[\r\n])\d+(?:\t[^\t\r\n]*){2}\t(?:[A-Z]+|_)(?:\t[^\t\r\n]*){6}")
@@ -67,18 +67,14 @@ def _read(lines: Iterable[str], path: Path, language: str) -> Corpus:
     def spell(word: str) -> str:
         return "_".join(normalise(word, language).split()) or "_"
 
+    def analyse(token: str) -> Analysis:
+        word, lemma, tag, features = token.split("\t")
+        return Analysis(spell(word), spell(word if lemma == "_" else lemma), tag, features)
+
     numbers = np.unique(paragraphs, return_inverse=True)[1] if marked else np.arange(len(paragraphs))
-
-    def layer(column: list[str]) -> Corpus:
-        return Corpus(column, np.asarray(ids), np.asarray(starts), numbers, language, path.name).map_words(
-            str
-        )
-
-    corpus = replace(
-        layer([spell(word) for word, _, _, _ in analyses]),
-        lemmas=layer([spell(word if lemma == "_" else lemma) for word, lemma, _, _ in analyses]),
-        tags=layer([tag for _, _, tag, _ in analyses]),
-        features=layer([features for _, _, _, features in analyses]),
+    tokens = ["\t".join(analysis) for analysis in analyses]
+    corpus = annotated(
+        Corpus(tokens, np.asarray(ids), np.asarray(starts), numbers, language, path.name), analyse
     )
     # Where there is no tag to say so, punctuation is whatever has no letter or digit.
     wanted = [tag != "_" or any(map(str.isalnum, word)) for word, _, tag, _ in analyses]

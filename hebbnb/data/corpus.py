@@ -10,16 +10,11 @@ from typing import Literal
 
 import numpy as np
 
-from hebbnb.arrays import digest
+from hebbnb.arrays import digest, runs
 from hebbnb.errors import InputError
 from hebbnb.limits import Boundary
 
 _LAYERS = ("lemmas", "tags", "features")
-
-
-def runs(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Runs of consecutive numbers, end to end: firsts (7, 2) and lengths (2, 3) give 7, 8, 2, 3, 4."""
-    return np.arange(lengths.sum()) + (firsts - (lengths.cumsum() - lengths)).repeat(lengths)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,8 +114,8 @@ class Corpus:
 
     def ranked(self) -> "Corpus":
         """The same text with unused words dropped, and the rest ordered by frequency, then spelling."""
-        counts = self.counts.tolist()
-        order = sorted(np.flatnonzero(self.counts).tolist(), key=lambda i: (-counts[i], self.words[i]))
+        by_spelling = np.array(sorted(np.flatnonzero(self.counts).tolist(), key=self.words.__getitem__), int)
+        order = by_spelling[np.argsort(-self.counts[by_spelling], kind="stable")].tolist()
         rank = np.zeros(len(self.words), np.int32)
         rank[order] = np.arange(len(order))
         return replace(self, words=[self.words[i] for i in order], ids=rank[self.ids])
@@ -177,3 +172,9 @@ class Corpus:
         index: dict[str, int] = defaultdict(count().__next__)
         new_ids = np.array([index[change(word)] for word in self.words], np.int32)
         return replace(self, words=list(index), ids=new_ids[self.ids]).ranked()
+
+    def expand(self, kinds: np.ndarray, pieces: "Corpus") -> "Corpus":
+        """Replace token t by all the words of sentence `kinds[t]` of `pieces`. The layers are dropped."""
+        lengths = np.diff(pieces.starts)[kinds]
+        ids, starts = pieces.ids[runs(pieces.starts[kinds], lengths)], np.r_[0, lengths.cumsum()][self.starts]
+        return replace(self, words=pieces.words, ids=ids, starts=starts, **dict.fromkeys(_LAYERS)).ranked()  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hebbnb.data.corpus import Corpus
 from hebbnb.data.datasets import locate
 from hebbnb.data.decode import read_string
-from hebbnb.data.tokens import corpus_from_string
+from hebbnb.data.tokeniser import corpus_from_string
 from hebbnb.data.vectors import read_vectors
 from hebbnb.embedding import Embedding
 

@@ -1,12 +1,13 @@
 """Reading the sample of Europarl in NLTK's comtrans: sentence pairs, and the links between their words."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from hebbnb.data import datasets, words
-from hebbnb.data.corpus import Corpus, runs
+from hebbnb.data.corpus import Corpus
 from hebbnb.errors import InputError
 
 LANGUAGES = {"de": "German", "en": "English", "fr": "French"}
@@ -54,12 +55,9 @@ def _tokenise(lines: list[str], language: str) -> tuple[Corpus, np.ndarray, np.n
         text = re.sub(pattern, mended, text)
     raw = Corpus.from_sentences(line.split(" ") for line in text.split("\n"))
     parts = Corpus.from_sentences(_words_of(token, language) for token in raw.words)
+    corpus = replace(raw.expand(raw.ids, parts), language=language, name=f"Europarl in {LANGUAGES[language]}")
     lengths = np.diff(parts.starts)[raw.ids]
-    offsets = np.r_[0, lengths.cumsum()]
-    ids = parts.ids[runs(parts.starts[raw.ids], lengths)]
-    name = f"Europarl in {LANGUAGES[language]}"
-    corpus = Corpus(parts.words, ids, offsets[raw.starts], raw.paragraphs, language, name).ranked()
-    return corpus, raw.starts, np.where(lengths > 0, offsets[:-1], -1)
+    return corpus, raw.starts, np.where(lengths > 0, lengths.cumsum() - lengths, -1)
 
 
 def _words_of(token: str, language: str) -> list[str]:

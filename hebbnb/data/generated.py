@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 
+from hebbnb.arrays import shuffled_within
 from hebbnb.data.corpus import Corpus
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError
@@ -151,13 +152,6 @@ def _stems(rng: np.random.Generator, shape: str) -> list[str]:
     codes = rng.choice(len(syllables) ** 3, sum(CONTENT.values()), replace=False)
     long = np.array(syllables)[np.transpose(np.unravel_index(codes, [len(syllables)] * 3))]
     return short + ["".join(parts) for parts in long]
-
-
-def shuffled_within(values: np.ndarray, groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The same values, each moved to a random place in its own group."""
-    shuffled = np.empty_like(values)
-    shuffled[np.argsort(groups, kind="stable")] = values[np.lexsort([rng.random(len(values)), groups])]
-    return shuffled
 
 
 def _corpus(slots: np.ndarray, forms: list[str], stems: list[str], language: str) -> Corpus:

@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from hebbnb.data.analysis import Analysis, annotated
 from hebbnb.data.corpus import Corpus
-from hebbnb.data.tagged import Analysis, annotated
 from hebbnb.errors import InputError
 
 # The parts of speech of the Hungarian and French dictionaries. Where a word has several, the earlier wins.

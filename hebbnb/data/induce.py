@@ -5,8 +5,9 @@ from numba import njit
 from scipy import sparse
 from scipy.special import xlogy
 
+from hebbnb.arrays import runs
 from hebbnb.data.align import align, occurrences
-from hebbnb.data.corpus import Corpus, runs
+from hebbnb.data.corpus import Corpus
 
 MAX_ROUNDS = 8
 LONGEST_PASSAGE = 150  # tokens; a longer one says little about any word, and costs the square of its length

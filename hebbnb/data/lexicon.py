@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from hebbnb.arrays import digest
 from hebbnb.atomic import write_text
-from hebbnb.data.tables import Row, as_word, csv_text, read_rows
+from hebbnb.data.rows import Row, as_word, csv_text, read_rows
 from hebbnb.errors import InputError
 
 T = TypeVar("T")
@@ -41,6 +41,21 @@ def first_partners(pairs: Iterable[tuple[T, T]]) -> dict[T, T]:
             kept[source] = target
             taken.add(target)
     return kept
+
+
+def require_match(listed: int, found: int, swapped: int) -> None:
+    """Refuse `listed` pairs of which none is `found`, or far fewer than would be with the columns `swapped`."""
+    # Names and loanwords match either way round, so a swapped list seldom matches nothing at all.
+    if swapped > 2 * found:
+        raise InputError(
+            f"the lexicon's columns look swapped: {found:,} of its {listed:,} pairs match, "
+            f"but {swapped:,} would the other way round; put the source word first"
+        )
+    if not found:
+        raise InputError(
+            f"the lexicon matches nothing: none of its {listed:,} pairs has its first word "
+            "in the source vocabulary and its second in the target's"
+        )
 
 
 class Lexicon:
@@ -82,18 +97,7 @@ class Lexicon:
 
         spelt = ((spell(s, sources), spell(t, targets)) for s, t in self)
         found = [(s, t) for s, t in spelt if s in sources and t in targets]
-        swapped = sum(t in sources and s in targets for s, t in self)
-        # Names and numbers match either way round, so a swapped lexicon may still match a little.
-        if swapped > 3 * len(found):
-            raise InputError(
-                f"the lexicon's columns look swapped: {len(found):,} of its {len(self):,} pairs match, "
-                f"but {swapped:,} would the other way round; put the source word first"
-            )
-        if not found:
-            raise InputError(
-                f"the lexicon matches nothing: none of its {len(self):,} pairs has its first word "
-                "in the source vocabulary and its second in the target's"
-            )
+        require_match(len(self), len(found), sum(t in sources and s in targets for s, t in self))
         return Lexicon(found)
 
     def save(self, path: str | Path) -> None:

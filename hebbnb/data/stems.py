@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from hebbnb.data.corpus import Corpus, runs
-from hebbnb.data.tagged import Analysis
-from hebbnb.errors import InputError
+from hebbnb.data.analysis import Analysis, analyses
+from hebbnb.data.corpus import Corpus
 
 SUFFIX = "SUFFIX"  # the tag of a suffix that has become a token
 CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
@@ -37,18 +34,6 @@ def suffixes(analysis: Analysis) -> list[str]:
     return [f"+{mark}" for mark in marks]
 
 
-def analyses(corpus: Corpus) -> tuple[list[Analysis], np.ndarray]:
-    """The distinct analyses in a tagged corpus, and which of them each token has."""
-    if corpus.lemmas is None or corpus.tags is None or corpus.features is None:
-        raise InputError(f"{corpus.name} has no lemmas, tags and features: read it from CoNLL-U")
-    layers = [corpus, corpus.lemmas, corpus.tags, corpus.features]
-    first = kinds = np.zeros(corpus.n_tokens, np.int64)
-    for layer in layers:
-        _, first, kinds = np.unique(kinds * len(layer.words) + layer.ids, True, True)
-    columns = [[layer.words[i] for i in layer.ids[first].tolist()] for layer in layers]
-    return list(map(Analysis, *columns)), kinds
-
-
 def gluten_free(corpus: Corpus) -> Corpus:
     """Replace each word by its lemma and then its suffixes. The result has tags, but no other layer."""
     distinct, kinds = analyses(corpus)
@@ -57,11 +42,6 @@ def gluten_free(corpus: Corpus) -> Corpus:
     tags = Corpus.from_sentences(
         [a.tag] + [SUFFIX] * len(ends) for a, ends in zip(distinct, endings, strict=True)
     )
-    lengths = np.diff(pieces.starts)[kinds]
-    offsets = np.r_[0, lengths.cumsum()]
-    taken = runs(pieces.starts[kinds], lengths)
-    starts, name = offsets[corpus.starts], f"{corpus.name}, split"
-    split = Corpus(
-        pieces.words, pieces.ids[taken], starts, corpus.paragraphs, corpus.language, name, corpus.generated
+    return replace(
+        corpus.expand(kinds, pieces), tags=corpus.expand(kinds, tags), name=f"{corpus.name}, split"
     )
-    return replace(split, tags=replace(split, words=tags.words, ids=tags.ids[taken]).ranked()).ranked()

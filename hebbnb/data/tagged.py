@@ -1,34 +1,17 @@
 """The tagged corpora in NLTK's data, read into the tags and features of Universal Dependencies."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 
 from hebbnb.data import datasets
+from hebbnb.data.analysis import Analysis, annotated
 from hebbnb.data.corpus import Corpus
 from hebbnb.errors import InputError
-
-
-class Analysis(NamedTuple):
-    word: str
-    lemma: str
-    tag: str
-    features: str = "_"
-
-
-def annotated(raw: Corpus, analyse: Callable[[str], Analysis]) -> Corpus:
-    """A corpus with lemmas, tags and features. Each distinct token of `raw` is analysed once."""
-    analyses = {token: analyse(token) for token in raw.words}
-    words, lemmas, tags, features = (
-        raw.map_words(dict(zip(analyses, column, strict=True)).__getitem__)
-        for column in (zip(*analyses.values(), strict=True) if analyses else [()] * 4)
-    )
-    return replace(words, lemmas=lemmas, tags=tags, features=features)
 
 
 def _from_paragraphs(paragraphs: Iterable[list[list[str]]], language: str, name: str) -> Corpus:

@@ -13,7 +13,7 @@ from hebbnb.atomic import replacing
 from hebbnb.data.conllu import is_conllu, read_conllu
 from hebbnb.data.corpus import Corpus
 from hebbnb.data.decode import list_files, open_text, read_arrays
-from hebbnb.data.tokens import BLOCK, Tokeniser
+from hebbnb.data.tokeniser import BLOCK, Tokeniser
 from hebbnb.errors import InputError
 
 _GUTENBERG = regex.compile(

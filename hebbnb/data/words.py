@@ -4,6 +4,8 @@ import unicodedata
 
 import regex
 
+from hebbnb.errors import InputError
+
 _CHARACTERS = str.maketrans(
     {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"}
     | dict.fromkeys("’‘ʼ´`′", "'")
@@ -30,6 +32,14 @@ _FRENCH_PRONOUNS = regex.compile(
     r"(?:-|$))+$)",
     regex.IGNORECASE,
 )
+
+
+def language_code(language: str) -> str:
+    """The code alone, in small letters: fr for FR, fr-CA or fr_FR."""
+    code = language.strip().lower().replace("_", "-").partition("-")[0]
+    if not regex.fullmatch(r"([a-z]{2,3})?", code):
+        raise InputError(f"the language {language!r} needs a code of two or three letters, such as en or fr")
+    return code
 
 
 def repair_characters(text: str) -> str:

@@ -63,11 +63,6 @@ def coding(embedding: Embedding, method: Method, settings: Settings, seed: int =
     return _lasso_coding(vectors, settings.lasso_atoms, penalty, positive, tau, settings.lasso_steps, seed)
 
 
-def sparse_codes(embedding: Embedding, method: Method, settings: Settings, seed: int = 0) -> Embedding:
-    """The codes of `coding`, as word vectors with one dimension an atom."""
-    return coding(embedding, method, settings, seed).embedding()
-
-
 @cached
 def code_stability(first: Embedding, second: Embedding, kind: Map, seed: int) -> Stability:
     """`stability` of two embeddings of the same words, remembered because wide maps are slow to fit."""

@@ -1,6 +1,5 @@
 """Timed trials of a learner on two disjoint texts, and the settings that tuning chose for the peers."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ from sklearn.base import clone
 from hebbnb.cache import cached
 from hebbnb.controls import other_seed
 from hebbnb.experiments.scores import Halves
+from hebbnb.experiments.training import fit_timed
 from hebbnb.learn.base import Learner
 from hebbnb.metrics.translation import held_out_translation
 
@@ -35,12 +35,8 @@ class Trial:
 @cached
 def trial(learner: Learner, halves: Halves, seed: int) -> Trial:
     """Train on each text alone, and score by held-out translation."""
-    # Keep importing and compiling off the clock.
-    clone(learner).set_params(dim=getattr(learner, "winners", 1), min_count=1).fit([list("abcdefgh") * 20])
-    start = time.process_time()
-    source = clone(learner).set_params(seed=seed).fit(halves.source).embedding_
-    target = clone(learner).set_params(seed=other_seed(seed)).fit(halves.target).embedding_
-    seconds = time.process_time() - start
+    source, first = fit_timed(clone(learner).set_params(seed=seed), halves.source)
+    target, second = fit_timed(clone(learner).set_params(seed=other_seed(seed)), halves.target)
     words, partners = zip(*halves.pairs, strict=True)
     A, B = source.rows(words), target.rows(partners)
-    return Trial(A, B, held_out_translation(A, B, seed=seed).ranks, seconds)
+    return Trial(A, B, held_out_translation(A, B, seed=seed).ranks, first + second)

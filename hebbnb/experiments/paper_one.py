@@ -64,7 +64,9 @@ class Study:
         return Hebbian(*shared, radius, profile, seed=seed, boundary=self.boundary, choices=choices)
 
 
-def _train(study: Study, seed: int, choices: Choices) -> tuple[Spaces, Spaces]:
+@cached
+def spaces(study: Study, seed: int, choices: Choices = "paper") -> tuple[Spaces, Spaces]:
+    """The source's and the target's vectors of `study.pairs`, row for row, for each of the MODELS."""
     # Each net has its own starting weights, or two languages would agree before they read a word.
     seeds = np.random.default_rng(seed).integers(2**31, size=(2, len(MODELS))).tolist()
 
@@ -99,22 +101,11 @@ def _scores(X: np.ndarray, Y: np.ndarray, choices: Choices) -> dict[str, float]:
     }
 
 
-def _score(source: Spaces, target: Spaces, choices: Choices, k: int) -> pd.DataFrame:
+def score_spaces(source: Spaces, target: Spaces, choices: Choices, k: int) -> pd.DataFrame:
     index = pd.MultiIndex.from_product([source, target], names=["source", "target"])
     lists = [thread_map(lambda X: neighbour_lists(X, k), side.values()) for side in (source, target)]
     table = pd.DataFrame(thread_map(lambda p: _scores(source[p[0]], target[p[1]], choices), index), index)
     return table.assign(recall=[shared_neighbours(a, b).mean() for a, b in product(*lists)])
-
-
-def run_experiment(study: Study, seed: int = 0, choices: Choices = "paper", k: int = 10) -> pd.DataFrame:
-    """Train the 18 nets and return `score_table`, with nothing remembered."""
-    return _score(*_train(study, seed, choices), choices, k)
-
-
-@cached
-def spaces(study: Study, seed: int, choices: Choices = "paper") -> tuple[Spaces, Spaces]:
-    """The source's and the target's vectors of `study.pairs`, row for row, for each of the MODELS."""
-    return _train(study, seed, choices)
 
 
 @cached
@@ -130,7 +121,7 @@ def score_table(
     if shuffled:
         order = np.random.default_rng(seed).permutation(len(study.pairs))
         target = {model: Y[order] for model, Y in target.items()}
-    return _score(source, target, choices, k)
+    return score_spaces(source, target, choices, k)
 
 
 def ages(corpus: Corpus) -> np.ndarray:

@@ -21,9 +21,13 @@ def train(learner: Learner, corpus: Corpus) -> Embedding:
     return _train(learner, corpus) if ours else clone(learner).fit(corpus).embedding_
 
 
-@cached
-def train_timed(learner: Learner, corpus: Corpus) -> tuple[Embedding, float]:
-    """The embedding, and the CPU seconds that it took. Compiling counts, so warm the learner up first."""
+def fit_timed(learner: Learner, corpus: Corpus) -> tuple[Embedding, float]:
+    """The embedding, and the CPU seconds that it took."""
+    # Keep importing and compiling off the clock.
+    clone(learner).set_params(dim=getattr(learner, "winners", 1), min_count=1).fit([list("abcdefgh") * 20])
     start = time.process_time()
     embedding = clone(learner).fit(corpus).embedding_
     return embedding, time.process_time() - start
+
+
+train_timed = cached(fit_timed)

@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 from scipy.stats import rankdata
 
-from hebbnb.arrays import unit_rows
+from hebbnb.arrays import row_cosines, unit_rows
 from hebbnb.embedding import Embedding
 from hebbnb.errors import NotEnoughData
 from hebbnb.estimate import Estimate
@@ -167,7 +167,7 @@ def simlex(embedding: Embedding, pairs: ScoredPairs | None = None) -> Similarity
     rows, known = _covered(_first_rows(embedding), pairs, 2)
     if len(rows) < FEWEST:
         raise NotEnoughData(f"a similarity score needs {FEWEST} pairs of known words, not {len(rows)}")
-    cosines = unit_rows(embedding.vectors[rows]).prod(axis=1).sum(axis=1)
+    cosines = row_cosines(*embedding.vectors[rows.T])
     both = np.array([cosines, np.array([score for *_, score in pairs])[known]])
     resamples = np.random.default_rng(0).integers(len(rows), size=(200, len(rows)))
     rho = float(_spearman(both))

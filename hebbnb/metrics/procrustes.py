@@ -29,10 +29,16 @@ class Procrustes:
         return np.inf if self.start > 0 else 1.0
 
 
+def polar(cross: np.ndarray, partial: bool = False) -> np.ndarray:
+    """UVᵀ, where `cross` = AᵀB = UΣVᵀ. If `partial`, the directions that no pair of rows fixes go to zero."""
+    U, strengths, Vt = np.linalg.svd(cross, full_matrices=False)
+    fixed = strengths > 1e-6 * strengths.max(initial=0)
+    return U[:, fixed] @ Vt[fixed] if partial else U @ Vt
+
+
 def rotation(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     """The orthogonal R (reflections allowed) that brings A @ R closest to B."""
-    U, _, Vt = np.linalg.svd((A / _peak(A)).T @ (B / _peak(B)), full_matrices=False)
-    return U @ Vt
+    return polar((A / _peak(A)).T @ (B / _peak(B)))
 
 
 def procrustes(A: ArrayLike, B: ArrayLike) -> Procrustes:

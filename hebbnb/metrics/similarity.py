@@ -59,13 +59,12 @@ def rsa(A: np.ndarray, B: np.ndarray) -> float:
     return float(np.clip(covariance(X, Y) / np.sqrt(xx * yy), -1, 1)) if min(xx, yy) > FLAT else 0.0
 
 
-def jackknife(
-    score: Callable[[np.ndarray, np.ndarray], float], A: np.ndarray, B: np.ndarray, groups: int = 10
-) -> Estimate:
-    """A score and its 95% interval over words, from leaving out each of `groups` random groups in turn.
+def jackknife(score: Callable[[np.ndarray, np.ndarray], float], A: np.ndarray, B: np.ndarray) -> Estimate:
+    """A score and its 95% interval over words, from leaving out each of ten random groups in turn.
 
     A bootstrap would draw some words twice, and a word always agrees with its own copy.
     """
+    groups = 10
     if len(A) < groups:
         raise NotEnoughData(f"an interval over words needs {groups} pairs of them, not {len(A)}")
     group = np.random.default_rng(0).permutation(len(A)) % groups

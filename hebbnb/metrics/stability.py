@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from scipy import linalg
 
-from hebbnb.arrays import unit_rows
+from hebbnb.arrays import row_cosines, unit_rows
 from hebbnb.checks import require_whole
 from hebbnb.errors import InputError, NotEnoughData
 from hebbnb.limits import require_memory
 from hebbnb.metrics.paired import paired
+from hebbnb.metrics.procrustes import polar
 
 Map = Literal["direct", "rotation", "linear"]
 
@@ -31,23 +32,7 @@ def stability(
     folds: int = 5,
     seed: int = 0,
 ) -> Stability:
-    """`paired_cosines` of the true pairs of rows, and of pairs made at random."""
-    A, B = paired(A, B)
-    require_whole(0, seed=seed)
-    strangers = np.random.default_rng([seed, 1]).permutation(len(A))
-    true = paired_cosines(A, B, kind, normalise, folds, seed)
-    return Stability(*true, *paired_cosines(A, B[strangers], kind, normalise, folds, seed))
-
-
-def paired_cosines(
-    A: np.ndarray,
-    B: np.ndarray,
-    kind: Map = "rotation",
-    normalise: bool = False,
-    folds: int = 5,
-    seed: int = 0,
-) -> tuple[np.ndarray, np.ndarray]:
-    """cos(A[i] @ M, B[i]) for each i: with M fitted on all rows, and with M fitted on the other folds.
+    """cos(A[i] @ M, B[i]) for each i, with M fitted on all rows or on the other folds, beside random pairs.
 
     M is the identity, or the orthogonal or the general matrix with the least squared error. `normalise`
     scales the rows to unit length first. Nothing is centred, and a zero vector has cosine zero.
@@ -58,17 +43,24 @@ def paired_cosines(
     if kind == "direct" and A.shape != B.shape:
         raise InputError(f"a direct comparison needs equal widths, not {A.shape[1]} and {B.shape[1]}")
     require_whole(2, folds=folds)
+    require_whole(0, seed=seed)
     if len(A) < folds:
         raise NotEnoughData(f"{folds} folds need at least {folds} pairs of words, not {len(A)}")
     width = max(A.shape[1], B.shape[1])
     require_memory(16 * width * (2 * len(A) + (folds + 4) * width), f"mapping vectors of {width:,} numbers")
-    if kind == "direct":
-        return (_cosines(A, B),) * 2
     if normalise:
         A, B = unit_rows(A), unit_rows(B)
-
-    # Both maps depend on the data only through AᵀA and AᵀB, which are sums over the folds.
     parts = np.array_split(np.random.default_rng(seed).permutation(len(A)), folds)
+    strangers = np.random.default_rng([seed, 1]).permutation(len(A))
+    return Stability(*_mapped_cosines(A, B, kind, parts), *_mapped_cosines(A, B[strangers], kind, parts))
+
+
+def _mapped_cosines(
+    A: np.ndarray, B: np.ndarray, kind: Map, parts: list[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    if kind == "direct":
+        return (row_cosines(A, B),) * 2
+    # Both maps depend on the data only through AᵀA and AᵀB, which are sums over the folds.
     grams, crosses = [], []
     for part in parts:
         rows = A[part]
@@ -79,22 +71,17 @@ def paired_cosines(
     fitted, held_out = np.empty(len(A)), np.empty(len(A))
     for part, own_gram, own_cross in zip(parts, grams, crosses, strict=True):
         others = _best_map(gram - own_gram, cross - own_cross, kind)
-        fitted[part] = _cosines(A[part] @ overall, B[part])
-        held_out[part] = _cosines(A[part] @ others, B[part])
+        fitted[part] = row_cosines(A[part] @ overall, B[part])
+        held_out[part] = row_cosines(A[part] @ others, B[part])
     return fitted, held_out
 
 
 def _best_map(gram: np.ndarray, cross: np.ndarray, kind: Map) -> np.ndarray:
     if kind == "rotation":
-        U, _, Vt = linalg.svd(cross, full_matrices=False)
-        return U @ Vt
+        return polar(cross)
     # A trace of ridge picks the shortest solution when a column is unused, as in sparse codes.
     ridge = 1e-10 * (np.trace(gram) or 1) * np.eye(len(gram))
     return linalg.cho_solve(linalg.cho_factor(gram + ridge), cross)
-
-
-def _cosines(A: np.ndarray, B: np.ndarray) -> np.ndarray:
-    return np.einsum("ij,ij->i", unit_rows(A), unit_rows(B))
 
 
 def bands(n_words: int) -> dict[str, slice]:

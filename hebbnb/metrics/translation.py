@@ -9,6 +9,7 @@ from hebbnb.checks import require_whole
 from hebbnb.errors import NotEnoughData
 from hebbnb.metrics.neighbours import nearest
 from hebbnb.metrics.paired import paired
+from hebbnb.metrics.procrustes import polar
 
 TIE = 1e-5  # cosines this close count as equal: single precision cannot order them
 TILE = 1024  # cosines are formed TILE × TILE at a time, which keeps them in the processor's cache
@@ -44,13 +45,6 @@ def standardise(X: np.ndarray, known: np.ndarray | bool = True) -> np.ndarray:
 def narrow(X: np.ndarray) -> np.ndarray:
     """The same inner products, in no more dimensions than there are rows."""
     return np.asarray(np.linalg.qr(X.T, mode="r")).T if X.shape[1] > len(X) else X
-
-
-def polar(cross: np.ndarray) -> np.ndarray:
-    """The Procrustes rotation for `cross` = AᵀB, of any shape, without the directions that no pair fixes."""
-    U, strengths, Vt = np.linalg.svd(cross.astype(float), full_matrices=False)
-    fixed = strengths > 1e-6 * strengths.max(initial=0)
-    return U[:, fixed] @ Vt[fixed]
 
 
 def partner_ranks(
@@ -90,7 +84,7 @@ def held_out_translation(
         # Even the mean comes from the fitted pairs alone: among few words, it would point to the others.
         known = ~np.isin(np.arange(n), held)
         X, Y = standardise(A, known), standardise(B, known)
-        R = polar(X[known].T @ Y[known]).astype(np.float32)
+        R = polar((X[known].T @ Y[known]).astype(float), partial=True).astype(np.float32)
         penalty = nearest(Y, unit_rows(X @ R), min(HUB_NEIGHBOURS, n))[1].mean(axis=1) / 2 if csls else None
         found = partner_ranks(unit_rows(X[held] @ R), Y, held, penalty)
         ranks[held] = np.where(X[held].any(axis=1) & Y[held].any(axis=1), found, n)

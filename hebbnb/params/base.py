@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from hebbnb.data.tokens import language_code
+from hebbnb.data.words import language_code
 from hebbnb.limits import Seed
 
 # The name of a file or folder to read, or "" for none. Its content is part of every cache key.

@@ -16,7 +16,7 @@ from hebbnb.params import FIELDS, PATHS
 _ENTRY = re.compile(r"""( *)"?([A-Za-z][\w-]*)"? *([:=;,\t|]| (?=\S+\s*$))\s*(.*?)[;,\t ]*$""")
 _HEADER = re.compile(r"\W*(name|key|setting|parameter)s?\W+values?\b", re.I)
 _ENDS_IN_A_VALUE = re.compile(r"[:=;,\t|]\s*[^\s:=;,|]+\s*$")
-_SECTIONS = ("notebook", "parameters", "grid")
+SECTIONS = ("notebook", "parameters", "grid")  # of a sweep's file
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -36,7 +36,7 @@ def read_parameters(path: str | Path) -> dict[str, Any]:
     """Names and their values as text, or as lists and mappings of text."""
     lines = read_string(path).splitlines()
     entries = [_ENTRY.match(line) for line in lines]
-    known = [*FIELDS, *_SECTIONS]
+    known = [*FIELDS, *SECTIONS]
     first = next((n for n, entry in enumerate(entries) if entry and _names_a_setting(entry, known)), 0)
     flow = "".join(lines[:first]).count("{")
     for number, title in enumerate([] if flow else lines[:first], 1):

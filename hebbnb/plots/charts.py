@@ -70,13 +70,13 @@ def heatmap(
     return ax
 
 
-def label_points(ax: Axes, points: ArrayLike, names: Sequence[str], size: float = 8) -> Axes:
+def label_points(ax: Axes, points: ArrayLike, names: Sequence[str]) -> Axes:
     """Name each point without overlaps, leaving out a name that finds no room. Call it last."""
     ax.figure.get_figure(root=True).draw_without_rendering()
     taken: list[Bbox] = [text.get_window_extent() for text in ax.texts]
     frame = ax.get_window_extent()
     for point, name in zip(np.asarray(points), names, strict=True):
-        text = ax.annotate(name, point, (0, 0), textcoords="offset points", fontsize=size)
+        text = ax.annotate(name, point, (0, 0), textcoords="offset points", fontsize=8)
         text.set_in_layout(False)
         for dx, dy in [(r * x, r * y) for r in (3, 10) for x in (1, -1) for y in (1, -1)]:
             text.set(position=(dx, dy), ha="left" if dx > 0 else "right", va="bottom" if dy > 0 else "top")

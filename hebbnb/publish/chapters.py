@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 
-import psutil
 from nbformat import NotebookNode
 
 from hebbnb import params
 from hebbnb.cache import remember
 from hebbnb.errors import ChapterFailed
-from hebbnb.limits import cores
+from hebbnb.limits import cores, memory
 from hebbnb.publish import kernel, sources
 from hebbnb.publish.inputs import changed_parameters, run_key
 from hebbnb.publish.results import failure
@@ -39,7 +38,7 @@ def _place_in_queue(name: str) -> int:
 
 
 def default_jobs() -> int:
-    return max(1, min(cores(), int(psutil.virtual_memory().total // _BYTES_A_CHAPTER) - 1))
+    return max(1, min(cores(), int(memory() // _BYTES_A_CHAPTER) - 1))
 
 
 @contextmanager

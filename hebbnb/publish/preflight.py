@@ -28,7 +28,8 @@ def check_input(chapters: Sequence[str], settings: params.Settings) -> bytes | N
     changed = {name for name in used if getattr(settings, name) != getattr(usual, name)}
     # The readers are imported only if there is something to read: a plain rebuild should not wait for them.
     if changed & {"similarities", "feature_table"}:
-        from hebbnb.data.tables import read_features, read_similarities
+        from hebbnb.data.similarities import read_similarities
+        from hebbnb.data.tables import read_features
 
         for name, read in (("similarities", read_similarities), ("feature_table", read_features)):
             if name in changed:

@@ -36,10 +36,6 @@ def has_tag(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
 
 
-def title(notebook: NotebookNode) -> str:
-    return notebook.cells[0].source.partition("\n")[0].removeprefix("# ")
-
-
 def assigned_names(source: str) -> list[str]:
     """The names that a parameters cell sets."""
     nodes = ast.walk(ast.parse(source))

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from hebbnb import plots
 from hebbnb.arrays import digest
 from hebbnb.cache import code_digest
-from hebbnb.data.tables import csv_text
+from hebbnb.data.rows import csv_text
 from hebbnb.errors import ChapterFailed, InputError
 from hebbnb.publish import preflight, sources
 from hebbnb.publish.chapters import default_jobs

@@ -8,11 +8,10 @@ from typing import Any
 
 from hebbnb import params
 from hebbnb.errors import InputError
-from hebbnb.params.files import read_parameters
+from hebbnb.params.files import SECTIONS, read_parameters
 from hebbnb.publish import sources
 
 MOST_RUNS = 10_000
-_SECTIONS = ("notebook", "parameters", "grid")
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,8 @@ def read_grid(path: Path) -> tuple[str, list[Point]]:
     """The chapter and its runs. A value that no combination can use is refused."""
     file = read_parameters(path)
     for section in file:
-        if section not in _SECTIONS:
-            raise InputError(f"{path}: there is no section {section!r}; a grid has {', '.join(_SECTIONS)}")
+        if section not in SECTIONS:
+            raise InputError(f"{path}: there is no section {section!r}; a grid has {', '.join(SECTIONS)}")
     fixed, grid = file.get("parameters") or {}, file.get("grid")
     if not (
         isinstance(file.get("notebook"), str) and isinstance(fixed, dict) and isinstance(grid, dict) and grid

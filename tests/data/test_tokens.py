@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hebbnb.data import tokens, words
+from hebbnb.data import tokeniser, words
 from hebbnb.data.corpus import Corpus
-from hebbnb.data.tokens import concordance, corpus_from_string, join_names, lemmatise
+from hebbnb.data.tokeniser import corpus_from_string
+from hebbnb.data.tokens import concordance, join_names, lemmatise
 from hebbnb.errors import InputError
 
 
@@ -72,7 +73,7 @@ def test_the_size_of_a_block_changes_nothing(monkeypatch):
     text = "The Cat sat on The Mat. A Dog under-\nstood It.\r\n\r\nThen All of Them left! " * 40
     whole = corpus_from_string(text)
     for size in (47, 64, 101):
-        monkeypatch.setattr(tokens, "BLOCK", size)
+        monkeypatch.setattr(tokeniser, "BLOCK", size)
         assert corpus_from_string(text).digest == whole.digest
 
 

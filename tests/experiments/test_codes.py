@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hebbnb import Embedding, InputError, params
-from hebbnb.experiments.codes import METHODS, code_stability, coding, sparse_codes
+from hebbnb.experiments.codes import METHODS, code_stability, coding
 
 SETTINGS = params.validate(
     {"code_words": 150, "lasso_atoms": 24, "lasso_steps": 10, "ksvd_atoms": 16, "ksvd_nonzeros": 3}
@@ -11,7 +11,7 @@ VECTORS = Embedding(map(str, range(200)), np.random.default_rng(0).normal(size=(
 
 
 def test_each_method_gives_its_kind_of_code():
-    signed, positive, ksvd = (sparse_codes(VECTORS, method, SETTINGS) for method in METHODS)
+    signed, positive, ksvd = (coding(VECTORS, method, SETTINGS).embedding() for method in METHODS)
     assert signed.words == positive.words == ksvd.words == VECTORS.words[:150]
     assert (signed.dim, positive.dim, ksvd.dim) == (24, 24, 16)
     assert signed.vectors.min() < 0 == positive.vectors.min()
@@ -27,7 +27,7 @@ def test_codes_rebuild_the_vectors_whatever_their_scale(method):
 
 
 def test_stability_pairs_words_by_name_and_ignores_the_order_of_the_atoms():
-    codes = sparse_codes(VECTORS, "k-SVD", SETTINGS)
+    codes = coding(VECTORS, "k-SVD", SETTINGS).embedding()
     reordered = Embedding(codes.words[::-1], codes.vectors[::-1, ::-1])
     result = code_stability(codes, reordered, "linear", 0)
     assert result.held_out == pytest.approx(1, abs=1e-4)

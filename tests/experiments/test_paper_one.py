@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from hebbnb import Corpus, Lexicon, metrics, params
 from hebbnb.errors import NotEnoughData
 from hebbnb.experiments.bitext import load_bitext
-from hebbnb.experiments.paper_one import Study, ages, run_experiment, score_table, spaces, tsne_map
+from hebbnb.experiments.paper_one import Study, ages, score_spaces, score_table, spaces, tsne_map
 
 SETTINGS = params.validate(
     {"data": "generated", "max_tokens": 12_000, "net_tokens": 3000, "take": 80, "dim": 8, "winners": 3}
@@ -79,7 +79,8 @@ def test_a_text_agrees_with_itself_but_not_through_a_shuffled_lexicon(study):
 def test_threads_do_not_change_the_table(study, monkeypatch):
     expected = score_table(study, 0)
     monkeypatch.setattr("hebbnb.threads.cores", lambda: 3)
-    pd.testing.assert_frame_equal(run_experiment(study), expected, check_exact=True)
+    afresh = score_spaces(*spaces.__wrapped__(study, 0), "paper", 10)
+    pd.testing.assert_frame_equal(afresh, expected, check_exact=True)
 
 
 def test_ages_count_back_from_the_end():

@@ -5,7 +5,7 @@ from scipy.stats import ortho_group
 
 from hebbnb.arrays import unit_rows
 from hebbnb.errors import InputError, NotEnoughData
-from hebbnb.metrics.stability import bands, paired_cosines, stability
+from hebbnb.metrics.stability import bands, stability
 
 SOLVERS = {"direct": lambda A, B: [np.eye(A.shape[1])], "rotation": orthogonal_procrustes, "linear": lstsq}
 
@@ -14,7 +14,7 @@ SOLVERS = {"direct": lambda A, B: [np.eye(A.shape[1])], "rotation": orthogonal_p
 @pytest.mark.parametrize("kind", SOLVERS)
 def test_both_cosines_match_scipy_when_one_word_is_left_out(kind, normalise):
     A, B = np.random.default_rng(0).normal(0.3, size=(2, 30, 4))
-    fitted, held_out = paired_cosines(A, B, kind, normalise, folds=30)
+    fitted, held_out = stability(A, B, kind, normalise, folds=30)[:2]
     if normalise:
         A, B = unit_rows(A), unit_rows(B)
     for i in range(30):
@@ -38,7 +38,7 @@ def test_wide_sparse_codes_may_have_unused_atoms_and_empty_rows(kind):
     A = (rng.random((600, 60)) * (rng.random((600, 60)) < 0.08)).astype(np.float32)
     A[:, :5] = A[:3] = 0
     B = np.hstack([A[:, rng.permutation(60)], np.zeros((600, 7))])
-    for cosines in paired_cosines(A, B, kind):
+    for cosines in stability(A, B, kind)[:2]:
         assert cosines == pytest.approx(1.0 * A.any(axis=1), abs=1e-5)
     assert not np.any(stability(0 * A, B, kind))
 
