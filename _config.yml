@@ -25,6 +25,7 @@ sphinx:
       - sphinx_copybutton
       - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
+      - sphinx.ext.viewcode
       - sphinx-mathjax-offline
     html_context: {default_mode: auto}
     autodoc_member_order: bysource

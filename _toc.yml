@@ -4,9 +4,10 @@ parts:
   - caption: Before you begin
     chapters:
       - file: book/syllabus
+      - file: book/verdicts
       - file: book/notation
   - caption: I. Hebbian vectors across languages
-    numbered: 1
+    numbered: 2
     chapters:
       - file: notebooks/01-hebb-rule-as-pca
       - file: notebooks/02-decay-cpca-and-k-winners
@@ -17,7 +18,7 @@ parts:
       - file: notebooks/07-procrustes
       - file: notebooks/08-neighbours-and-t-sne
   - caption: II. Noise and composition
-    numbered: 1
+    numbered: 2
     chapters:
       - file: notebooks/09-the-noise-cone
       - file: notebooks/10-stability-across-halves
@@ -25,7 +26,7 @@ parts:
       - file: notebooks/12-suffixes-as-vectors
       - file: notebooks/13-parts-of-speech
   - caption: III. What the scores are worth
-    numbered: 1
+    numbered: 2
     chapters:
       - file: notebooks/14-floors-ceilings-and-leaks
       - file: notebooks/15-one-family-of-metrics
@@ -47,4 +48,5 @@ parts:
       - file: book/errata
       - file: book/bibliography
       - file: book/data
+      - file: book/package
       - file: book/api

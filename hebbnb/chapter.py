@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
-from hebbnb import markup, params, plots
-from hebbnb.claims import Claim, Measured, judge
+from hebbnb import markup, params, plots, verdicts
+from hebbnb.claims import Claim, Measured, closest_margin, judge
 from hebbnb.data.corpus import Corpus
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError, NotEnoughData
@@ -70,6 +70,8 @@ class Chapter:
     def __init__(self, name: str, namespace: dict[str, Any]) -> None:
         self.name = name
         self.settings = _read_settings(namespace)
+        self._claims: dict[str, Claim] = {}
+        self._opening = "This page uses"
         plots.use_style()
         # BLAS rounds differently with more threads, and a seed must give the same numbers anywhere.
         threadpool_limits(1, "blas")
@@ -84,7 +86,8 @@ class Chapter:
             else:
                 text = source if isinstance(source, str) else f"pretrained vectors of {len(source):,} words"
             entries.append({"description": text, "checksum": getattr(source, "digest", "")})
-        sentence = "This page uses " + "; ".join(entry["description"] for entry in entries) + "."
+        sentence = f"{self._opening} {'; '.join(entry['description'] for entry in entries)}."
+        self._opening = "This page also uses"
         quick = "Quick preset: the runs are small and the verdicts rough." * (self.settings.preset == "quick")
         _show(markup.callout("Data", sentence, note, quick), sentence, data=entries)
 
@@ -107,7 +110,7 @@ class Chapter:
         size = {"width": round(figure.get_figwidth() * 100)}
         metadata = {"image/png": size, "hebbnb": {"alt": alt}}
         display({"image/png": png, "text/plain": alt}, raw=True, metadata=metadata)
-        _show(markup.paragraph(caption, "caption"), caption)
+        _show(markup.paragraph(caption, "caption of-figure"), caption)
 
     def explore(
         self, frames: Mapping[str, Figure | pd.DataFrame], label: str, caption: str, alt: str = ""
@@ -120,7 +123,8 @@ class Chapter:
             for name, frame in frames.items()
         }
         slider = all(isinstance(frame, Figure) for frame in frames.values())
-        _show(markup.chooser(panes, label, slider) + markup.paragraph(caption, "caption"), caption)
+        below = markup.paragraph(caption, "caption of-figure" if slider else "caption of-table")
+        _show(markup.chooser(panes, label, slider) + below, caption)
 
     def check(self, statement: str, left: ArrayLike, right: ArrayLike, tolerance: float = 1e-9) -> None:
         """A mathematical identity. If the two sides differ by more than `tolerance`, the build stops."""
@@ -159,6 +163,13 @@ class Chapter:
         """
         least, most, chance = (None if part is None else Estimate.of(part) for part in (above, below, floor))
         verdict = judge(value, above, below)
-        found = Estimate.of(value)
-        claim = Claim(key, self.name, statement, verdict, measure, found, least, most, chance, source, paper)
-        _show(markup.callout(verdict.capitalize(), statement, *claim.details), verdict, claim=asdict(claim))
+        found, gap = Estimate.of(value), closest_margin(value, above, below)
+        claim = Claim(
+            key, self.name, statement, verdict, measure, found, least, most, chance, source, paper, gap
+        )
+        self._claims[key] = claim
+        _show(verdicts.claim_box(claim), verdict, claim=asdict(claim))
+
+    def recap(self) -> None:
+        """List the claims that the chapter has made, with their verdicts."""
+        _show(verdicts.recap(self._claims.values()), "The chapter's verdicts")

@@ -14,7 +14,10 @@ Verdict = Literal["holds", "does not hold", "too close to call"]
 
 @dataclass(frozen=True)
 class Claim:
-    """One row of claims.json. It holds if `value` is clearly `above` or `below` what is given."""
+    """One row of claims.json. It holds if `value` is clearly `above` or `below` what is given.
+
+    `margin` is by how much, and the verdict is read from its interval.
+    """
 
     key: str
     chapter: str
@@ -27,15 +30,7 @@ class Claim:
     floor: Estimate | None
     source: str
     paper: str
-
-    @property
-    def details(self) -> list[str]:
-        """The lines under the statement: this run's figure, chance, and the paper's figure."""
-        bounds = {"above": self.above, "below": self.below}
-        needs = " and ".join(f"{side} {bound}" for side, bound in bounds.items() if bound)
-        chance = f" Chance: {self.floor}." if self.floor else ""
-        theirs = f"{self.source}: {self.paper}." if self.source and self.paper else self.source
-        return [f"{self.measure}: {self.value}; the claim needs it {needs}.{chance}", theirs]
+    margin: Estimate
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Claim":
@@ -52,14 +47,20 @@ def margin(larger: Measured, smaller: Measured) -> Estimate:
     return Estimate.of(larger) - Estimate.of(smaller)
 
 
-def judge(value: Measured, above: Measured | None = None, below: Measured | None = None) -> Verdict:
-    """Holds if the 95% interval of every margin lies above zero; fails if one has no part above zero."""
+def closest_margin(value: Measured, above: Measured | None, below: Measured | None) -> Estimate:
+    """The margin that decides a claim: one that fails outright, or else the one with the lowest interval."""
     margins = [] if above is None else [margin(value, above)]
     margins += [] if below is None else [margin(below, value)]
     if not margins:
         raise TypeError("a claim needs `above`, `below` or both")
     if any(np.isnan(gap.value) for gap in margins):
         raise ArithmeticError("a claim cannot rest on NaN")
-    if any(gap.high <= 0 for gap in margins):
+    return min(margins, key=lambda gap: (gap.high > 0, gap.low))
+
+
+def judge(value: Measured, above: Measured | None = None, below: Measured | None = None) -> Verdict:
+    """Holds if the 95% interval of every margin lies above zero; fails if one has no part above zero."""
+    gap = closest_margin(value, above, below)
+    if gap.high <= 0:
         return "does not hold"
-    return "holds" if all(gap.low > 0 for gap in margins) else "too close to call"
+    return "holds" if gap.low > 0 else "too close to call"

@@ -42,9 +42,16 @@ class Estimate:
         return Estimate(value, value - down, value + up)
 
     def __str__(self) -> str:
-        if self.low == self.high or not np.isfinite(self.high - self.low):
+        """All three numbers to the same place: two digits of the width, and at most three of the ends."""
+        width, size = self.high - self.low, max(abs(self.low), abs(self.high))
+        if not 0 < width < np.inf:
             return figure(self.value)
-        return f"{figure(self.value)} [{figure(self.low)}, {figure(self.high)}]"
+        places = max(0, int(min(1 - np.floor(np.log10(width)), 2 - np.floor(np.log10(size)))))
+        value, low, high = (
+            f"{number + 0.0:,.{places}f}".replace("-", "−") if places <= 6 else figure(number)
+            for number in (self.value, self.low, self.high)
+        )
+        return figure(self.value) if low == high else f"{value} [{low}, {high}]"
 
 
 def figure(number: float) -> str:

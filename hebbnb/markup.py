@@ -1,16 +1,14 @@
 """Results as HTML. Everything is escaped here, so a user's words stay words."""
 
+import re
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from html import escape
 from numbers import Integral, Real
 
 import pandas as pd
 
-from hebbnb.claims import Claim
 from hebbnb.estimate import figure
-
-COLOURS = {"holds": "#009e73", "does not hold": "#d55e00", "too close to call": "#e69f00"}
 
 
 def block(inner: str, kind: str, style: str = "") -> str:
@@ -18,18 +16,27 @@ def block(inner: str, kind: str, style: str = "") -> str:
     return f'<div class="hebbnb {kind} tex2jax_ignore mathjax_ignore" style="{style}">{inner}</div>'
 
 
+def _unbroken(text: str) -> str:
+    """Keep each value on one line with its interval."""
+    return re.sub(r"(?<=\d) \[(\S+), (\S+)\]", "\N{NO-BREAK SPACE}[\\1,\N{NO-BREAK SPACE}\\2]", text)
+
+
+def words(text: str) -> str:
+    return escape(_unbroken(text))
+
+
 def paragraph(text: str, kind: str = "result") -> str:
-    return block(escape(text), kind)
+    return block(words(text), kind)
 
 
-def _with_details(sentence: str, *details: str) -> str:
-    return escape(sentence) + "".join(f"<br><small>{escape(line)}</small>" for line in details if line)
+def box(heading: str, sentence: str, more: str, colour: str = "#888") -> str:
+    """A marked box: a heading, its sentence, and `more`, which is HTML."""
+    style = f"border-left:4px solid {colour};padding:.4em .8em;margin:.4em 0"
+    return block(f"<strong>{escape(heading)}.</strong> {words(sentence)} {more}", "callout", style)
 
 
-def callout(heading: str, *lines: str) -> str:
-    """A marked box: a heading, its sentence, and smaller lines of detail."""
-    style = f"border-left:4px solid {COLOURS.get(heading.lower(), '#888')};padding:.4em .8em;margin:.4em 0"
-    return block(f"<strong>{escape(heading)}.</strong> {_with_details(*lines)}", "callout", style)
+def callout(heading: str, sentence: str, *details: str) -> str:
+    return box(heading, sentence, f"<small>{words(' '.join(filter(None, details)))}</small>")
 
 
 def cell(value: object) -> str:
@@ -39,7 +46,7 @@ def cell(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, Integral):
         return f"{int(value):,}"
-    return figure(float(value)) if isinstance(value, Real) else str(value)
+    return figure(float(value)) if isinstance(value, Real) else _unbroken(str(value))
 
 
 def table(rows: pd.DataFrame, caption: str = "") -> str:
@@ -49,24 +56,9 @@ def table(rows: pd.DataFrame, caption: str = "") -> str:
     if labelled and any(rows.index.names):
         shown, labelled = shown.reset_index(allow_duplicates=True), False
     html = shown.to_html(index=labelled, border=0, justify="left")
-    return block(html, "table-box", "overflow-x:auto") + (paragraph(caption, "caption") if caption else "")
-
-
-def link(text: str, chapter: str) -> str:
-    """A link to a chapter's notebook. The site points it at the chapter's page instead."""
-    return f'<a href="{escape(chapter)}.ipynb">{escape(text)}</a>'
-
-
-def claims_table(claims: Iterable[Claim]) -> str:
-    """Each claim with its source, this run's figure and its verdict. Two columns, so that it fits a phone."""
-    rows = []
-    for claim in claims:
-        chapter = link(f"Chapter {int(claim.chapter[:2])}", claim.chapter)
-        edge = f"border-left:4px solid {COLOURS[claim.verdict]};white-space:nowrap;vertical-align:top"
-        verdict = f'<td style="{edge}"><strong>{claim.verdict}</strong><br>{chapter}</td>'
-        text = _with_details(claim.statement, *claim.details)
-        rows.append(f'<tr>{verdict}<td style="text-align:left">{text}</td></tr>')
-    return block(f"<table>{''.join(rows)}</table>", "table-box")
+    return block(html, "table-box", "overflow-x:auto") + (
+        paragraph(caption, "caption of-table") if caption else ""
+    )
 
 
 def image(png: bytes, alt: str) -> str:
@@ -82,8 +74,10 @@ def chooser(frames: Mapping[str, str], label: str, slider: bool) -> str:
     else:
         options = "".join(f'<option value="{i}">{escape(name)}</option>' for i, name in enumerate(frames))
         control = f'<select oninput="{show}">{options}</select>'
+    # A menu shows its own choice, so its frames are named only on paper.
+    title = "<p>" if slider else '<p class="on-paper" style="display:none">'
     panes = "".join(
-        f'<div class="frame"{" hidden" if i else ""}><p><strong>{escape(name)}</strong></p>{html}</div>'
+        f'<div class="frame"{" hidden" if i else ""}>{title}<strong>{escape(name)}</strong></p>{html}</div>'
         for i, (name, html) in enumerate(frames.items())
     )
     return block(f"<label>{escape(label)} {control}</label>{panes}", "chooser")

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -74,5 +76,16 @@ def test_words_stay_text(shown):
     run.figure(figure, word, alt=word)
     run.explore({word: table}, word, word)
     run.claim("key", word, word, 1, above=0, source=word, paper=word)
+    run.recap()
     html = "".join(output.get("text/html", "") for output in shown)
     assert "<b>" not in html and "&lt;b&gt;" in html
+
+
+def test_the_recap_has_each_claims_latest_verdict(shown):
+    run = chapter.Chapter("test", namespace(CELL))
+    run.claim("rerun", "It is large.", "Size", 0, above=1)
+    run.claim("other", "It is small.", "Size", 2, below=1)
+    run.claim("rerun", "It is large.", "Size", 2, above=1)
+    run.recap()
+    cells = re.findall(r">([^<>]+)<", shown[-1]["text/html"])
+    assert cells == ["holds", "It is large.", "does not hold", "It is small."]

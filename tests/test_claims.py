@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from hebbnb.claims import judge
+from hebbnb.claims import closest_margin, judge
 from hebbnb.estimate import Estimate, figure
 
 
@@ -37,3 +39,34 @@ def test_figures():
         "12,346",
         "0",
     ]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "text"),
+    [
+        ((0.3, 0.2712, 0.33), "0.300 [0.271, 0.330]"),
+        ((0.04, -0.0257, 0.1057), "0.04 [−0.03, 0.11]"),
+        ((1234.5, 1000.2, 1468.8), "1,234 [1,000, 1,469]"),
+        ((0.99999, 0.99998, 1), "1"),
+        ((2e-9, 1e-9, 3e-9), "2e-09 [1e-09, 3e-09]"),
+        ((5, -np.inf, np.inf), "5"),
+    ],
+)
+def test_an_estimate_is_printed_to_one_place(numbers, text):
+    assert str(Estimate(*numbers)) == text
+
+
+def test_the_margin_is_that_of_the_bound_which_decides():
+    assert closest_margin(2.5, 0, 3).value == 0.5
+    wide, failed = Estimate(0, -50, 50), 2
+    assert closest_margin(3, wide, failed).value == -1
+
+
+def test_the_books_example_of_pairing():
+    ours, rival = [30, 36, 33], [28, 33, 31]
+    page = (Path(__file__).parents[1] / "book" / "verdicts.md").read_text("utf-8")
+    for row in (ours, rival, np.subtract(ours, rival)):
+        low, high = stats.ttest_1samp(row, 0).confidence_interval()
+        assert f"| {' | '.join(map(str, row))} | {np.mean(row):.1f} [{low:.1f}, {high:.1f}] |" in page
+    assert judge(ours, above=rival) == "holds"
+    assert judge(Estimate.of(ours), above=Estimate.of(rival)) == "too close to call"

@@ -74,7 +74,8 @@ def orwell(language: str) -> Corpus:
         return [f"{word}\t{lemma}\t{code}".replace(" ", "_") for word, lemma, code in words if word]
 
     paragraphs = ([tokens(s) for s in p.iter(f"{_TEI}s")] for p in book.iterfind(f".//{_TEI}body//{_TEI}p"))
-    return annotated(_from_paragraphs(paragraphs, language, f"Orwell's 1984 ({language})"), analyse)
+    name = "Orwell's 1984 in " + {"en": "English", "hu": "Hungarian"}.get(language, language)
+    return annotated(_from_paragraphs(paragraphs, language, name), analyse)
 
 
 def _multext_features(described: Mapping[str, str]) -> str:

@@ -12,15 +12,18 @@ from numpy.typing import ArrayLike
 from hebbnb.estimate import Estimate, figure
 from hebbnb.plots.style import COLOURS, GREY
 
+_CHANCE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1}
 
-def lines(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], **labels: Any) -> Axes:
+
+def lines(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], floor: str = "", **labels: Any) -> Axes:
     """A line for each series. One with a row for each seed shows its mean, in a band from least to most.
 
-    `labels` go to `Axes.set`: xlabel, ylabel, title, xscale and so on.
+    The series named by `floor` is drawn as chance always is. `labels` go to `Axes.set`: xlabel, title and so on.
     """
     for (name, values), marker in zip(series.items(), cycle("os^Dv")):
         runs = np.atleast_2d(np.asarray(values, float))
-        (line,) = ax.plot(x, runs.mean(axis=0), label=name, marker=marker if runs.shape[1] <= 20 else "")
+        look = _CHANCE if name == floor else {"marker": marker if runs.shape[1] <= 20 else ""}
+        (line,) = ax.plot(x, runs.mean(axis=0), label=name, **look)
         if len(runs) > 1:
             ax.fill_between(x, runs.min(axis=0), runs.max(axis=0), color=line.get_color(), alpha=0.2, lw=0)
     ax.set(**labels)
@@ -45,7 +48,7 @@ def dots(
 
 def chance(ax: Axes, level: float, label: str = "chance", vertical: bool = False) -> Axes:
     """The dashed grey line that marks a floor. Call `legend` afterwards to name it."""
-    (ax.axvline if vertical else ax.axhline)(level, color=GREY, linestyle="--", linewidth=1, label=label)
+    (ax.axvline if vertical else ax.axhline)(level, label=label, **_CHANCE)
     return ax
 
 
@@ -60,7 +63,8 @@ def heatmap(
 ) -> Axes:
     """A labelled matrix with a colour bar named `unit`, and its `numbers` written in if asked."""
     picture = ax.imshow(values, aspect="auto")
-    ax.set_xticks(range(len(columns)), columns, rotation=45, ha="right", rotation_mode="anchor")
+    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(range(len(columns)), columns, **(slanted if len(" ".join(map(str, columns))) > 30 else {}))
     ax.set_yticks(range(len(rows)), rows)
     ax.set(**labels)
     ax.figure.colorbar(picture, ax=ax, label=unit)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +14,7 @@ from hebbnb.publish.results import failure
 from hebbnb.publish.sources import has_tag
 
 _BOXES = ("objectives", "theorem", "proof", "predict", "exercise")
+_FOLDS = {"parameters": "the parameters", "set-up": "the set-up"}
 
 
 def for_reading(notebook: NotebookNode, settings: params.Settings) -> NotebookNode:
@@ -46,21 +48,42 @@ def not_run(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def for_site(notebook: NotebookNode) -> NotebookNode:
+def _number_captions(notebook: NotebookNode, chapter: int) -> None:
+    """Number the figures and tables. Those in solutions get none, so that both editions agree."""
+    seen: Counter[str] = Counter()
+
+    def number(caption: re.Match[str]) -> str:
+        seen[kind := caption[1]] += 1
+        return f"{caption[0]}<strong>{kind.capitalize()} {chapter}.{seen[kind]}.</strong> "
+
+    for cell in notebook.cells:
+        for data in [] if has_tag(cell, "solution") else _html_outputs(cell):
+            data["text/html"] = re.sub(
+                r'<div class="hebbnb caption of-(\w+)[^>]*>', number, data["text/html"]
+            )
+
+
+def _html_outputs(cell: NotebookNode) -> list[NotebookNode]:
+    return [output.data for output in cell.get("outputs", []) if "text/html" in output.get("data", {})]
+
+
+def for_site(notebook: NotebookNode, chapter: int) -> NotebookNode:
     """Turn tags into boxes and folds. The notebook itself stays plain Markdown, which JupyterLab can show."""
     notebook = deepcopy(notebook)
+    _number_captions(notebook, chapter)
     for cell in notebook.cells:
         cell.metadata.pop("jupyter", None)
         if box := next((tag for tag in _BOXES if has_tag(cell, tag)), None):
-            cell.source = f'<div class="box {box}">\n\n{cell.source}\n\n</div>'
+            text = cell.source.replace(" ∎", "\N{NO-BREAK SPACE}∎")
+            cell.source = f'<div class="box {box}">\n\n{text}\n\n</div>'
         if cell.cell_type == "code":
-            subject = "the parameters" if has_tag(cell, "parameters") else "the code"
+            subject = next((name for tag, name in _FOLDS.items() if has_tag(cell, tag)), "the code")
             options = {"code_prompt_show": f"Show {subject}", "code_prompt_hide": f"Hide {subject}"}
             alts = [output.get("metadata", {}).get("hebbnb", {}).get("alt") for output in cell.outputs]
             cell.metadata["mystnb"] = {**options, "image": {"alt": " ".join(filter(None, alts))}}
-            for data in (output.data for output in cell.outputs if "text/html" in output.get("data", {})):
+            for data in _html_outputs(cell):
                 data["text/html"] = data["text/html"].replace('.ipynb">', '.html">')
-            if has_tag(cell, "parameters"):
+            if subject in _FOLDS.values():
                 cell.metadata.tags.append("hide-input")
     cells: list[NotebookNode] = []
     for solution, run in groupby(notebook.cells, lambda cell: has_tag(cell, "solution")):

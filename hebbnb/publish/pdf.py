@@ -18,7 +18,12 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 _PREPARE = """async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
-  document.querySelectorAll('details.solution').forEach(fold => fold.open = true);
+  document.querySelectorAll('details.solution, .hebbnb details').forEach(fold => fold.open = true);
+  document.querySelectorAll('.chooser').forEach(chooser => {
+    // Paper cannot move, so it gets the first, the middle and the last frame, or all if they are few.
+    const frames = chooser.querySelectorAll('.frame'), last = frames.length - 1;
+    frames.forEach((frame, i) => frame.hidden = last > 5 && ![0, last >> 1, last].includes(i));
+  });
   document.querySelectorAll('a[href]').forEach(a => a.protocol == 'file:' && a.removeAttribute('href'));
   return document.title.split(' — ')[0];
 }"""

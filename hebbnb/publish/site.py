@@ -37,7 +37,7 @@ def render(chapters: Mapping[str, NotebookNode], settings: params.Settings, bann
         (stage / "book" / "findings.md").write_text(_findings(chapters[sources.REPORT], stage), "utf-8")
         (stage / "book" / "settings-table.md").write_text(params.reference(), "utf-8")
         (stage / "notebooks").mkdir()
-        pages = {name: editions.for_site(notebook) for name, notebook in chapters.items()}
+        pages = {name: editions.for_site(notebook, int(name[:2])) for name, notebook in chapters.items()}
         for name, page in pages.items():
             nbformat.write(page, stage / "notebooks" / f"{name}.ipynb")
         tools = [version(tool) for tool in ("jupyter-book", "sphinx", "sphinx-book-theme", "myst-nb")]

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
@@ -112,28 +113,55 @@ def test_make_bench():
     assert "×" in run(["make", "bench", "ARGS=--small translation"], ROOT)
 
 
-def test_make_lab():
+def notebooks_served(command, folder):
+    """What JupyterLab lists. `command` takes its options, and gives the words that start it."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = f"--no-browser --allow-root --ip 127.0.0.1 --port {port} --IdentityProvider.token=test"
-    lab = psutil.Popen(["make", "lab", f"ARGS={options}"], cwd=ROOT, stderr=subprocess.DEVNULL)
+    lab = psutil.Popen(command(options), cwd=folder, stderr=subprocess.DEVNULL)
     try:
-        listing = b""
         for _ in range(120):
             with suppress(OSError):
-                listing = (
+                return (
                     build_opener(ProxyHandler({}))
                     .open(f"http://127.0.0.1:{port}/api/contents?token=test")
                     .read()
                 )
-                break
             time.sleep(0.5)
-        assert b"01-hebb-rule-as-pca.ipynb" in listing
+        pytest.fail("JupyterLab did not start")
     finally:
         for process in [*lab.children(recursive=True), lab]:
             with suppress(psutil.Error):
                 process.terminate()
         lab.wait()
+
+
+def test_make_lab():
+    listing = notebooks_served(lambda options: ["make", "lab", f"ARGS={options}"], ROOT)
+    assert b"01-hebb-rule-as-pca.ipynb" in listing
+
+
+def test_the_commands_without_make(tmp_path):
+    """The README's Windows block in a fresh copy, with this system's names for Python and for Scripts."""
+    (block,) = re.findall(r"^```bat\n(.*?)^```", (ROOT / "README.md").read_text("utf-8"), re.M | re.S)
+    clone = tmp_path / "clone"
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__"))
+    scripts = clone / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+    venv, install, build, test, lab = (
+        [
+            sys.executable if program == "py" else str(scripts / program.removeprefix(".venv\\Scripts\\")),
+            *rest,
+        ]
+        for program, *rest in (shlex.split(line.replace("\\", "\\\\")) for line in block.splitlines())
+    )
+    run(venv, clone)
+    run(install, clone)
+    # The full book and the full tests run elsewhere in CI, so a sample of each will do here.
+    run([*build, "--preset", "quick", "--only", "1", "-p", "data", "generated"], clone)
+    assert "Oja" in (clone / "_build/html/notebooks/01-hebb-rule-as-pca.html").read_text("utf-8")
+    assert "passed" in run([*test, "-k", "test_noise"], clone)
+    assert b"01-hebb-rule-as-pca.ipynb" in notebooks_served(lambda options: [*lab, *options.split()], clone)
+    shutil.rmtree(clone)
 
 
 def test_the_wheel_builds_the_book_in_any_folder(tmp_path):

@@ -24,6 +24,12 @@ def test_every_setting_is_used_and_reaches_the_report():
     assert report == set().union(*used.values()) == set(params.FIELDS) - set(params.Site.model_fields)
 
 
+def test_the_reading_list_names_short_files_that_exist():
+    listed = re.findall(r"`([\w/]+\.py)`", (sources.ROOT / "book" / "package.md").read_text("utf-8"))
+    lengths = [len((sources.ROOT / "hebbnb" / name).read_text("utf-8").splitlines()) for name in listed]
+    assert max(lengths) <= 200
+
+
 @every_chapter
 def test_the_parameters_cell_holds_the_defaults(name):
     (cell,) = [cell for cell in sources.read_chapter(name).cells if has_tag(cell, "parameters")]
@@ -39,6 +45,7 @@ def test_the_template(name):
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     assert not any(cell.get("outputs") for cell in cells)
     assert f'Chapter("{name}", globals())' in code and "run.uses(" in code
+    assert code.endswith("run.recap()") or name == sources.REPORT
     assert not re.search(r"```\{|\{\w+(:\w+)?\}`", prose), "JupyterLab would show a directive raw"
     assert re.findall(r"^## (Where it breaks|Exercises|Summary)$", prose, re.M) == [
         "Where it breaks",
