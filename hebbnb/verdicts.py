@@ -40,20 +40,20 @@ def _colour(name: str) -> str:
 
 
 def _bars(rows: dict[str, Estimate]) -> list[str]:
-    """For each row a bar from zero, over a line for its interval, all on one scale."""
+    """For each row a bar from zero, with a line for its interval, all on one scale."""
     ends = [0, *(end for row in rows.values() for end in (row.value, row.low, row.high) if isfinite(end))]
     least, most = min(ends), max(ends)
 
-    def stretch(start: float, stop: float, height: int, colour: str) -> str:
+    def stretch(start: float, stop: float, look: str) -> str:
         left, right = (
             100 * (min(max(end, least), most) - least) / (most - least or 1) for end in (start, stop)
         )
-        place = f"margin-left:{left:.1f}%;width:{right - left:.1f}%;min-width:1px"
-        return f'<div style="{place};height:{height}px;background-color:{colour}"></div>'
+        return f'<div style="margin-left:{left:.1f}%;width:{right - left:.1f}%;min-width:1px;{look}"></div>'
 
+    line = "border-top:2px solid;margin-top:-6px;margin-bottom:4px"
     return [
-        stretch(min(0, row.value), max(0, row.value), 9, _colour(name))
-        + (stretch(row.low, row.high, 2, "#777777") if row.low < row.high else "")
+        stretch(min(0, row.value), max(0, row.value), f"height:10px;background-color:{_colour(name)}")
+        + (stretch(row.low, row.high, line) if row.low < row.high else "")
         for name, row in rows.items()
     ]
 
@@ -63,7 +63,7 @@ def claim_box(claim: Claim) -> str:
     rows = evidence(claim)
     lines = "".join(
         f'<tr style="background:none"><td style="{_CELL}">{name}</td><td style="{_CELL}">{words(str(row))}</td>'
-        f'<td class="bar" style="width:14em;padding:0">{bar}</td></tr>'
+        f'<td class="bar" style="width:18em;padding:0">{bar}</td></tr>'
         for (name, row), bar in zip(rows.items(), _bars(rows), strict=True)
     )
     more = (
@@ -92,8 +92,8 @@ def recap(claims: Iterable[Claim]) -> str:
 
 
 def _small_print(claim: Claim) -> str:
-    figures = "; ".join(f"{name} {row}" for name, row in evidence(claim).items())
-    lines = (f"{claim.measure}: {figures}. {_margin(claim)}", _source(claim))
+    figures = "; ".join(f"{name}: {row}" for name, row in evidence(claim).items())
+    lines = (f"{claim.measure}, in {figures}. {_margin(claim)}", _source(claim))
     return "".join(f"<br><small>{words(line)}</small>" for line in lines if line)
 
 
