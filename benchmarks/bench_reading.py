@@ -1,4 +1,4 @@
-"""Reading vectors and tokenising text, on generated files."""
+"""Reading vectors and tokenising text, on generated files and on real books."""
 
 import subprocess
 import sys
@@ -15,6 +15,7 @@ from gensim.utils import tokenize
 from harness import Row, timed
 
 from hebbnb import Corpus, Embedding, read_text, read_vectors
+from hebbnb.data import datasets
 
 MILLION = 1_000_000
 
@@ -26,6 +27,7 @@ def rows(large: bool) -> Iterator[Row]:
             yield growth_row(Path(folder, "text.txt"))
         else:
             yield tokens_row(Path(folder, "text.txt"))
+            yield books_row(Path(folder, "books.txt"))
 
 
 def vectors_row(path: Path, n: int, d: int) -> Row:
@@ -49,16 +51,33 @@ def write_text(path: Path, millions: int) -> None:
             file.writelines(" ".join(sentence).capitalize() + ".\n" for sentence in sentences)
 
 
-def tokens_row(path: Path) -> Row:
-    def with_gensim() -> Corpus:
-        with path.open(encoding="utf-8") as lines:
-            return Corpus.from_sentences(list(tokenize(line, lower=True)) for line in lines)
+def with_gensim(path: Path) -> Corpus:
+    with path.open(encoding="utf-8") as lines:
+        return Corpus.from_sentences(list(tokenize(line, lower=True)) for line in lines)
 
+
+def tokens_row(path: Path) -> Row:
     write_text(path, 2)
-    seconds, ours = timed(lambda: read_text(path))
-    peer_seconds, theirs = timed(with_gensim)
+    seconds, ours = timed(lambda: read_text(path), 3)
+    peer_seconds, theirs = timed(lambda: with_gensim(path), 3)
     same = ours.words == theirs.words and np.array_equal(ours.ids, theirs.ids)
-    return Row("Tokenising", "2M tokens", seconds, "gensim", peer_seconds, 2, "identical tokens", same)
+    return Row(
+        "Tokenising", "2M generated tokens", seconds, "gensim", peer_seconds, 2, "identical tokens", same
+    )
+
+
+def books_row(path: Path) -> Row:
+    books = sorted(datasets.locate("corpora/gutenberg").glob("*.txt"))
+    path.write_text("\n\n".join(book.read_text("latin-1") for book in books), "utf-8")
+    seconds, ours = timed(lambda: read_text(path), 3)
+    peer_seconds, theirs = timed(lambda: with_gensim(path), 3)
+    # The peer drops numbers, and cuts words at apostrophes and hyphens.
+    gap = abs(ours.n_tokens / theirs.n_tokens - 1)
+    size, quality = (
+        f"{len(books)} books, {ours.n_tokens / MILLION:.1f}M tokens",
+        f"token counts differ by {gap:.1%}",
+    )
+    return Row("Tokenising", size, seconds, "gensim", peer_seconds, 2, quality, gap < 0.05)
 
 
 def read_apart(path: Path, millions: int) -> tuple[float, float]:

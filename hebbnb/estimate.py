@@ -42,11 +42,10 @@ class Estimate:
         return Estimate(value, value - down, value + up)
 
     def __str__(self) -> str:
-        """All three numbers to the same place: two digits of the width, and at most three of the ends."""
-        width, size = self.high - self.low, max(abs(self.low), abs(self.high))
-        if not 0 < width < np.inf:
+        """All three numbers to the same decimal place, which gives the larger end three digits."""
+        if not 0 < self.high - self.low < np.inf:
             return figure(self.value)
-        places = max(0, int(min(1 - np.floor(np.log10(width)), 2 - np.floor(np.log10(size)))))
+        places = max(0, 2 - int(np.floor(np.log10(max(-self.low, self.high)))))
         value, low, high = (
             f"{number + 0.0:,.{places}f}".replace("-", "−") if places <= 6 else figure(number)
             for number in (self.value, self.low, self.high)

@@ -77,7 +77,7 @@ def claim_box(claim: Claim) -> str:
 def _list(entries: Iterable[tuple[Claim, str]]) -> str:
     """Each verdict beside its statement. Two columns, so that it fits a phone."""
     rows = "".join(
-        f'<tr><td style="border-left:4px solid {COLOURS[claim.verdict]};width:9em;text-align:left">'
+        f'<tr><td style="border-left:4px solid {COLOURS[claim.verdict]};width:10em;text-align:left">'
         f"<strong>{claim.verdict}</strong></td>"
         f'<td style="text-align:left">{words(claim.statement)}{more}</td></tr>'
         for claim, more in entries

@@ -57,7 +57,7 @@ def test_the_report_gives_every_figure_under_its_chapter():
     html = verdicts.by_chapter([CLAIM, CLAIM, theirs])
     first, second = html.split("</details>")[:2]
     assert 'href="06-six.ipynb">Chapter 6' in first and "holds: 2" in first
-    assert "this run: 6.0 [5.0, 8.0]; must be above: 4; chance: −2." in first.replace(
+    assert "this run: 6.00 [5.00, 8.00]; must be above: 4; chance: −2." in first.replace(
         "\N{NO-BREAK SPACE}", " "
     )
     assert "does not hold: 1" in second and "Paper 1: &lt;b&gt;9" in second
