@@ -21,6 +21,7 @@ _BLANK_LINE = regex.compile(r"\n\s*\n")
 _LAST_GAP = regex.compile(r"(?r)(?<=[^\W_])\s(?=[^\W_])")
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…]")
 _TITLES = {"mr", "mrs", "ms", "dr", "prof", "st", "mme", "mlle", "mm", "sr", "sra", "sig", "vs", "cf", "nr"}
+_LONGEST_TITLE = max(map(len, _TITLES))
 
 
 def is_wrapped(text: str) -> bool:
@@ -110,6 +111,9 @@ class Tokeniser:
             if (word := piece.strip(self._inert)).isalnum():  # most pieces are one word and no boundary
                 symbols.append(words[low.strip(self._inert)])
                 small.append(word[0].islower())
+            elif word[-1:] in ".?!" and len(word) > _LONGEST_TITLE + 1 and word[:-1].isalpha():
+                symbols.extend((words[low.strip(self._inert)[:-1]], -_MAYBE))
+                small.extend((word[0].islower(), False))
             else:
                 for part in self._parts(piece):
                     symbols.append(

@@ -13,8 +13,9 @@ _CHARACTERS = str.maketrans(
     # Soft hyphens, joiners and direction marks cannot be seen, yet they make two spellings differ.
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
-_LINE_BREAK = regex.compile(r"[-‐\u00ad](?<=([\p{L}\p{M}]+).)[^\S\n]*\n[^\S\n]*(?=([\p{L}\p{M}]+))")
-_HYPHENATED = regex.compile(r"[-‐‑](?<=([\p{L}\p{M}]+).)(?=([\p{L}\p{M}]+))")
+# A pattern that starts with one fixed character is found several times faster than one that starts with a set.
+_LINE_BREAK = r"(?<=([\p{L}\p{M}]+).)[^\S\n]*\n[^\S\n]*(?=([\p{L}\p{M}]+))"
+_HYPHENATED = r"(?<=([\p{L}\p{M}]+).)(?=([\p{L}\p{M}]+))"
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _LINK = r"[-'_·׳״\u200c\u200d]|(?<=\d)[.,:](?=\d)"
@@ -56,15 +57,18 @@ def repair_line_breaks(text: str) -> str:
 
     The hyphen stays before a capital, and where the text has the same two parts hyphenated within a line.
     """
-    if not _LINE_BREAK.search(text):
+    breaks = [hyphen for hyphen in "-‐\u00ad" if hyphen in text and regex.search(hyphen + _LINE_BREAK, text)]
+    if not breaks:
         return text
-    compounds = {(left.lower(), right) for left, right in _HYPHENATED.findall(text)}
+    compounds = {
+        (left.lower(), right) for hyphen in "-‐‑" for left, right in regex.findall(hyphen + _HYPHENATED, text)
+    }
 
     def mend(found: regex.Match) -> str:
         left, right = found.groups()
         return "-" if right.istitle() or (left.lower(), right) in compounds else ""
 
-    return _LINE_BREAK.sub(mend, text)
+    return regex.sub((breaks[0] if len(breaks) == 1 else "[-‐\u00ad]") + _LINE_BREAK, mend, text)
 
 
 def lower_case(text: str, language: str = "") -> str:
