@@ -104,6 +104,14 @@ def test_the_notebook_can_be_downloaded_and_names_no_local_path(name):
     assert not any(path in page + notebook for path in (f"{ROOT}/", f"{sys.prefix}/", "/tmp/"))
 
 
+def test_the_source_pages(visit):
+    names = [path.relative_to(HTML).as_posix() for path in (HTML / "_modules").rglob("*.html")]
+    assert "_modules/hebbnb/learn/hebbian.html" in names
+    for name in names:
+        with visit(name, 375, "dark") as page:
+            assert {fault: found for fault, found in page.evaluate(FAULTS).items() if found} == {}, name
+
+
 def test_search(visit):
     visit("search.html?q=eigengap").locator(
         "#search-results a", has_text="Hebb’s rule as PCA"
