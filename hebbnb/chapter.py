@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from hebbnb import markup, params, plots, verdicts
-from hebbnb.claims import Claim, Measured, closest_margin, judge
+from hebbnb.claims import Claim, Measured, closest_margin, verdict_of
 from hebbnb.data.corpus import Corpus
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError, NotEnoughData
@@ -162,8 +162,8 @@ class Chapter:
         and `floor` is what chance gives. A paper's claim has a `source` and that `paper`'s own figure.
         """
         least, most, chance = (None if part is None else Estimate.of(part) for part in (above, below, floor))
-        verdict = judge(value, above, below)
         found, gap = Estimate.of(value), closest_margin(value, above, below)
+        verdict = verdict_of(gap)
         claim = Claim(
             key, self.name, statement, verdict, measure, found, least, most, chance, source, paper, gap
         )

@@ -60,7 +60,10 @@ def closest_margin(value: Measured, above: Measured | None, below: Measured | No
 
 def judge(value: Measured, above: Measured | None = None, below: Measured | None = None) -> Verdict:
     """Holds if the 95% interval of every margin lies above zero; fails if one has no part above zero."""
-    gap = closest_margin(value, above, below)
+    return verdict_of(closest_margin(value, above, below))
+
+
+def verdict_of(gap: Estimate) -> Verdict:
     if gap.high <= 0:
         return "does not hold"
     return "holds" if gap.low > 0 else "too close to call"

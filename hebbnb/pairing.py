@@ -46,11 +46,12 @@ def _look_up(embedding: Embedding, words: Iterable[str]) -> list[int]:
 def _lexicon_rows(a: Embedding, b: Embedding, lexicon: Iterable[tuple[str, str]]) -> np.ndarray:
     pairs = word_pairs(lexicon)
     sources, targets = ([pair[side] for pair in pairs] for side in (0, 1))
-    rows, swapped = (
-        np.array([_look_up(a, first), _look_up(b, second)], np.int64).T
-        for first, second in [(sources, targets), (targets, sources)]
-    )
-    require_match(len(pairs), *(int(np.sum(found.min(axis=1) >= 0)) for found in (rows, swapped)))
+    rows = np.array([_look_up(a, sources), _look_up(b, targets)], np.int64).T
+    found, swapped = int(np.sum(rows.min(axis=1) >= 0)), 0
+    # A look-up folds a whole vocabulary, and if half the pairs match, no swap can match twice as many.
+    if found < len(pairs) / 2:
+        swapped = int(np.sum(np.minimum(_look_up(a, targets), _look_up(b, sources)) >= 0))
+    require_match(len(pairs), found, swapped)
     return rows
 
 

@@ -112,6 +112,7 @@ class Tokeniser:
                 symbols.append(words[low.strip(self._inert)])
                 small.append(word[0].islower())
             elif word[-1:] in ".?!" and len(word) > _LONGEST_TITLE + 1 and word[:-1].isalpha():
+                # Most others are a word and a stop. One this long is neither a title nor an initial.
                 symbols.extend((words[low.strip(self._inert)[:-1]], -_MAYBE))
                 small.extend((word[0].islower(), False))
             else:

@@ -68,7 +68,7 @@ def repair_line_breaks(text: str) -> str:
         left, right = found.groups()
         return "-" if right.istitle() or (left.lower(), right) in compounds else ""
 
-    return regex.sub((breaks[0] if len(breaks) == 1 else "[-‐\u00ad]") + _LINE_BREAK, mend, text)
+    return regex.sub(f"[{''.join(breaks)}]{_LINE_BREAK}", mend, text)
 
 
 def lower_case(text: str, language: str = "") -> str:
