@@ -19,12 +19,15 @@ _NONE = np.zeros(0)
 _PIECE = 250_000  # A thread counts a run of rows with about this many tokens at a time.
 
 
-def cooccurrences(corpus: Corpus, weights: ArrayLike, boundary: Boundary = "none") -> sparse.csr_array:
+def cooccurrences(
+    corpus: Corpus, weights: ArrayLike, boundary: Boundary = "none", both_sides: bool = False
+) -> sparse.csr_array:
     """Entry (i, j) sums `weights[δ - 1]` over every time that word j stands δ places after word i.
 
-    Add the transpose to count both sides. The matrix is float32, with sorted rows and no stored zeros.
+    With `both_sides`, it may also stand before it. The matrix is float32, with sorted rows and no stored zeros.
     """
-    return _count(corpus, [(_NONE, np.array(weights, np.float64))], None, boundary, list)[0]
+    after = np.array(weights, np.float64)
+    return _count(corpus, [(after if both_sides else _NONE, after)], None, boundary, list)[0]
 
 
 def context_counts(

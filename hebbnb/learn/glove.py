@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from math import ceil
+from math import ceil, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -56,8 +56,7 @@ class GloVe(Learner):
 
     def counts(self, corpus: Corpus) -> sparse.csr_array:
         """X: how often two words meet within `radius` places, on either side, weighted by 1/distance."""
-        after = cooccurrences(corpus, 1 / np.arange(1, self.radius + 1), self.boundary)
-        return after + after.T
+        return cooccurrences(corpus, 1 / np.arange(1, self.radius + 1), self.boundary, both_sides=True)
 
     def _learn(self, corpus: Corpus) -> np.ndarray:
         factors = self.factorise(self.counts(corpus))
@@ -74,7 +73,7 @@ class GloVe(Learner):
         rng = np.random.default_rng(self.seed)
         member, group = np.divmod(np.arange(n), groups)
         shape = (groups, ceil(n / groups))
-        W, C = np.zeros((*shape, width), np.float32), np.zeros((*shape, width), np.float32)
+        W, C = _aligned_zeros(*shape, width), _aligned_zeros(*shape, width)
         words, contexts = np.ones(shape, _STATE), np.ones(shape, _STATE)
         for vectors, state in ((W, words), (C, contexts)):
             vectors[group, member, : self.dim] = (rng.random((n, self.dim), np.float32) - 0.5) / self.dim
@@ -84,7 +83,8 @@ class GloVe(Learner):
         costs = np.zeros((self.epochs, groups))
 
         def train(epoch: int, shifts: list[int], tracks: list[int]) -> None:
-            for track, shift, start in product(tracks, shifts, range(0, groups, _TRACKS)):
+            # A group of words meets several groups of contexts in a row, while it is in the cache.
+            for track, start, shift in product(tracks, range(0, groups, _TRACKS), shifts):
                 i, j = start + track, (start + track + shift) % groups
                 costs[epoch, i] += _descend(blocks[i][j], W[i], C[j], words[i], contexts[j], rate, per_dim)
 
@@ -121,6 +121,24 @@ class GloVe(Learner):
         return np.split(pairs, np.bincount(column, minlength=groups).cumsum()[:-1])
 
 
+def _aligned_zeros(*shape: int) -> np.ndarray:
+    """Zeros whose address is a multiple of 64, so that no register's worth straddles two lines of the cache."""
+    room = np.zeros(prod(shape) + _LANES, np.float32)
+    start = -room.ctypes.data % 64 // room.itemsize
+    return room[start : start + prod(shape)].reshape(shape)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _squared_lengths(vectors: np.ndarray) -> np.ndarray:
+    squares = np.empty(len(vectors), np.float32)
+    for i in range(len(vectors)):
+        total = np.float32(0)
+        for k in range(vectors.shape[1]):
+            total += vectors[i, k] ** 2
+        squares[i] = total
+    return squares
+
+
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _descend(
     pairs: np.ndarray,
@@ -132,15 +150,16 @@ def _descend(
     per_dim: np.float32,
 ) -> float:
     """One AdaGrad step for each pair. `words` and `contexts` go with the rows of W and C. Returns the cost."""
+    # AdaGrad's sums need the vectors' lengths, which hardly change within a block. Taking them once, in
+    # order, also brings the vectors into the cache far sooner than the pairs' random order would.
+    ww, cc = _squared_lengths(W), _squared_lengths(C)
     cost = 0.0
     for pair in pairs:
         i, j = pair.word, pair.context
         word, context = words[i], contexts[j]
-        wc = ww = cc = np.float32(0)
+        wc = np.float32(0)
         for k in range(W.shape[1]):
             wc += W[i, k] * C[j, k]
-            ww += W[i, k] * W[i, k]
-            cc += C[j, k] * C[j, k]
         error = wc + word.bias + context.bias - pair.log
         slope = pair.weight * error
         cost += slope * error
@@ -154,6 +173,6 @@ def _descend(
         context.bias -= step / np.sqrt(context.bias_sum)
         word.bias_sum += square
         context.bias_sum += square
-        word.vector_sum += square * cc * per_dim
-        context.vector_sum += square * ww * per_dim
+        word.vector_sum += square * cc[j] * per_dim
+        context.vector_sum += square * ww[i] * per_dim
     return cost
