@@ -9,7 +9,7 @@ from hebbnb.data.corpus import Corpus
 from hebbnb.data.lexicon import word_pairs
 from hebbnb.embedding import Embedding
 from hebbnb.errors import NotEnoughData
-from hebbnb.metrics.neighbours import nearest, neighbour_lists, shared_neighbours
+from hebbnb.metrics.neighbours import nearest, neighbour_lists, relisted, shared_neighbours
 from hebbnb.metrics.translation import TIE, standardise
 from hebbnb.support.arrays import paired, require_whole, row_cosines, unit_rows
 
@@ -45,8 +45,7 @@ def calibrated_recall(A: np.ndarray, B: np.ndarray, k: int = 10, shuffles: int =
     first, second = (neighbour_lists(unit_rows(side), k) for side in paired(A, B))
 
     def recall(order: np.ndarray) -> float:
-        renumber = np.r_[np.argsort(order), -1]  # the last entry keeps the mark of a tie, −1
-        return float(shared_neighbours(first, renumber[second[order]]).mean())
+        return float(shared_neighbours(first, relisted(second, order)).mean())
 
     floor = float(np.mean([recall(mismatch(len(first), seed, BAND)) for seed in range(shuffles)]))
     return (recall(np.arange(len(first))) - floor) / (1 - floor) if floor < 1 else 0.0

@@ -65,13 +65,14 @@ class Embedding:
 
     def save(self, path: str | Path) -> None:
         """Write word2vec's format: binary if the name ends in .bin, else text with every digit kept."""
+        from hebbnb.support.decimals import as_text  # slow to load
+
         for word in self.words:
             if not word or any(gap in word for gap in " \n\r"):
                 raise InputError(f"{path}: word2vec's format cannot hold {word!r}; join its parts with _")
         binary = ".bin" in Path(path).suffixes[-2:]
-        numbers = " ".join(["%.9g" if self.vectors.dtype == np.float32 else "%.17g"] * self.dim)
         with replacing(path) as scratch, xopen(scratch, "wb") as file:
             file.write(f"{len(self)} {self.dim}\n".encode())
             for word, row in zip(self.words, self.vectors, strict=True):
-                body = row.astype("<f4").tobytes() if binary else (numbers % tuple(row.tolist())).encode()
-                file.write(word.encode() + b" " + body + b"\n")
+                numbers = b" " + row.astype("<f4").tobytes() if binary else as_text(row)
+                file.write(word.encode() + numbers + b"\n")

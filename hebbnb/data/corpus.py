@@ -117,6 +117,8 @@ class Corpus:
         """The same text with unused words dropped, and the rest ordered by frequency, then spelling."""
         by_spelling = np.array(sorted(np.flatnonzero(self.counts).tolist(), key=self.words.__getitem__), int)
         order = by_spelling[np.argsort(-self.counts[by_spelling], kind="stable")].tolist()
+        if order == list(range(len(order))) and self.ids.dtype == np.int32:  # no word has moved
+            return replace(self, words=self.words[: len(order)])
         rank = np.zeros(len(self.words), np.int32)
         rank[order] = np.arange(len(order))
         return replace(self, words=[self.words[i] for i in order], ids=rank[self.ids])

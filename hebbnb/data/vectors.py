@@ -2,18 +2,15 @@
 
 import io
 import re
-from array import array
 from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import numpy as np
 
-from hebbnb.data.files.decimals import LONGEST, parse_rows
 from hebbnb.data.files.decode import find_encoding, note, refuse_documents
 from hebbnb.data.files.heading import split_table
 from hebbnb.data.files.rows import Row
@@ -21,7 +18,8 @@ from hebbnb.data.files.unpack import open_bytes
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError
 from hebbnb.support.arrays import require_whole
-from hebbnb.support.machine import cores, require_memory
+from hebbnb.support.decimals import LONGEST, parse_rows
+from hebbnb.support.machine import cores, map_ahead, require_memory
 
 _HEADER = re.compile(rb"[ \t]*(\d+)[ \t]+(\d+)[ \t]*\r?\n")
 _NUMBER = re.compile(rb"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
@@ -59,13 +57,17 @@ def read_vectors(path: str | Path, encoding: str | None = None, limit: int | Non
         require_memory(4 * n * dim, f"reading {n:,} words of {path} (a limit would read fewer)")
         parse = _parse_binary if binary else partial(_parse_text, dim=dim, path=path)
         raw: list[bytes] = []
-        places, numbers = [], array("f")  # an array grows without a second copy
-        for batch, (found, block) in _parsed(islice(chain(top, lines), limit), 1 + _BATCH // dim, parse):
+        places: list[int] = []
+        vectors = np.empty((n, dim), np.float32)
+        rows = islice(chain(top, lines), limit)
+        batches = iter(lambda: list(islice(rows, 1 + _BATCH // dim)), [])
+        for batch, (found, block) in map_ahead(lambda batch: (batch, parse(batch)), batches, cores()):
+            vectors = vectors.astype(np.result_type(vectors, block), copy=False)
+            if len(raw) + len(block) > len(vectors):  # grows in place, without a second copy
+                vectors.resize((len(raw) + len(block), dim), refcheck=False)
+            vectors[len(raw) : len(raw) + len(block)] = block
             raw += found
             places += [place for place, _ in batch]
-            if block.itemsize > numbers.itemsize:
-                numbers = array("d", numbers)
-            numbers.frombytes(block.astype(numbers.typecode, copy=False).tobytes())
             advance()
     if not places:
         raise InputError(f"{path} holds no vectors")
@@ -73,18 +75,7 @@ def read_vectors(path: str | Path, encoding: str | None = None, limit: int | Non
     # Stanford's GloVe adds a row for unknown words, and does not count it.
     if promised not in (None, len(words), len(words) - (words[-1] == "<unk>")) and len(words) != limit:
         raise InputError(f"{path}: the header promises {promised:,} words, but there are {len(words):,} rows")
-    return _embedding(words, np.asarray(numbers).reshape(-1, dim), places, "row" if binary else "line", path)
-
-
-def _parsed(rows: Iterator[Line], size: int, parse: Callable) -> Iterator[tuple[list[Line], Parsed]]:
-    """Each batch of rows and what `parse` makes of it, while the next ones are read and parsed."""
-    with ThreadPoolExecutor(cores()) as pool:
-        jobs = ((batch, pool.submit(parse, batch)) for batch in iter(lambda: list(islice(rows, size)), []))
-        waiting = list(islice(jobs, 2))
-        while waiting:
-            batch, job = waiting.pop(0)
-            waiting += islice(jobs, 1)
-            yield batch, job.result()
+    return _embedding(words, vectors[: len(words)], places, "row" if binary else "line", path)
 
 
 def _is_binary(start: bytes, path: Path) -> bool:
@@ -120,7 +111,7 @@ def _lines(stream: io.BufferedReader, path: Path, given: str, wanted: str) -> It
     """The lines that are not blank, turned from one encoding to another, each ending in \\n."""
     text, number = io.TextIOWrapper(stream, given), 0
     try:
-        while block := text.read(1 << 16) + text.readline(_LONGEST_LINE):
+        while block := text.read(1 << 20) + text.readline(_LONGEST_LINE):
             if len(block) > _LONGEST_LINE:
                 raise InputError(f"{path}, after line {number}: a line is too long for a word and its vector")
             lines = block.encode(wanted).removeprefix(b"" if number else BOM_UTF8).removesuffix(b"\n") + b"\n"

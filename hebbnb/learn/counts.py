@@ -16,6 +16,7 @@ from hebbnb.support.progress import working
 Window = tuple[np.ndarray, np.ndarray]  # the weights to the left and to the right, nearest first
 Blocks = list[sparse.csr_array]
 _NONE = np.zeros(0)
+_TOGETHER = 32  # windows that are fetched from memory at once
 _PIECE = 250_000  # A thread counts a run of rows with about this many tokens at a time.
 
 
@@ -127,9 +128,15 @@ def _count_rows(
     sums, seen = np.zeros(width + 1), np.zeros(width // 64 + 1, np.int64)
     filled = 0
     for row in range(len(first) - 1):
-        for place in places[first[row] : first[row + 1]]:
-            _add_side(text, place, -1, left, sums, seen)
-            _add_side(text, place, 1, right, sums, seen)
+        for start in range(first[row], first[row + 1], _TOGETHER):
+            some = places[start : min(start + _TOGETHER, first[row + 1])]
+            # A look at each window first lets the waits for memory overlap. The spare column takes the sum.
+            for place in some:
+                before, after = max(place - len(left), 0), min(place + len(right), len(text) - 1)
+                sums[width] += text[before] + text[place] + text[after]
+            for place in some:
+                _add_side(text, place, -1, left, sums, seen)
+                _add_side(text, place, 1, right, sums, seen)
         sums[width] = 0
         for group in range(len(seen)):
             while seen[group]:

@@ -14,8 +14,9 @@ from hebbnb import controls
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError, NotEnoughData
 from hebbnb.metrics.estimate import Estimate, share
+from hebbnb.metrics.neighbours import relisted
 from hebbnb.metrics.pairing import Coverage, pair_rows
-from hebbnb.metrics.scorecard import SCORES, measure, measure_with_intervals
+from hebbnb.metrics.scorecard import SCORES, lists_of, measure, measure_with_intervals
 from hebbnb.support import markup
 from hebbnb.support.arrays import matrix, unit_rows
 from hebbnb.support.machine import require_memory, serial_blas, thread_map
@@ -114,6 +115,7 @@ def compare(a: Embedding, b: Embedding, lexicon: Iterable[tuple[str, str]] | Non
     require_memory(64 * n * (a.dim + b.dim), f"comparing vectors of {a.dim:,} and {b.dim:,} dimensions")
     A, B = (unit_rows(matrix(side).astype(float)) for side in (a.vectors[rows_a], b.vectors[rows_b]))
     with serial_blas():
+        near_a, near_b = lists_of(A, B)
         # A pair that agrees without any learning stays together in the floor, and so earns nothing.
         ordered, copied = controls.follows_order(A) & controls.follows_order(B), controls.shared_start(A, B)
     free = np.flatnonzero(~(ordered | copied))
@@ -121,10 +123,12 @@ def compare(a: Embedding, b: Embedding, lexicon: Iterable[tuple[str, str]] | Non
     def shuffled(seed: int) -> dict[str, float]:
         order = np.arange(n)
         order[free] = free[controls.mismatch(len(free), seed, controls.BAND)]
-        return measure(A, B[order])
+        return measure(A, B[order], lists=[near_a, relisted(near_b, order)])
 
     floors = [partial(shuffled, seed) for seed in range(np.clip(MOST_PAIRS // n, 1, 10))]
-    estimates, *shuffles = thread_map(call, [partial(measure_with_intervals, A, B), *floors])
+    estimates, *shuffles = thread_map(
+        call, [partial(measure_with_intervals, A, B, [near_a, near_b]), *floors]
+    )
     scores = {key: Score(estimates[key], float(np.mean([s[key] for s in shuffles]))) for key in SCORES}
 
     warnings = {

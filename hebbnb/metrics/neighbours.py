@@ -82,6 +82,11 @@ def shared_neighbours(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return ((both[:, 1:] == both[:, :-1]) & (both[:, 1:] >= 0)).sum(axis=1) / first.shape[1]
 
 
+def relisted(lists: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """`neighbour_lists(X[order])`, from the lists of X and with no new search."""
+    return np.r_[np.argsort(order), -1][lists[order]]  # the last entry keeps the mark of a tie, −1
+
+
 def k_recall(A: ArrayLike, B: ArrayLike, k: int = 10) -> float:
     """The mean share of a word's `k` Euclidean neighbours in A that are its neighbours in B too.
 

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from hebbnb.metrics.estimate import Estimate, jackknife, share
-from hebbnb.metrics.neighbours import k_recall
+from hebbnb.metrics.neighbours import neighbour_lists, shared_neighbours
 from hebbnb.metrics.similarity import alsd, cka, procrustes_gap, rsa
 from hebbnb.metrics.translation import held_out_translation, narrow
-from hebbnb.support.arrays import unit_rows
+from hebbnb.support.arrays import paired, unit_rows
 from hebbnb.support.machine import thread_map
 
 
@@ -33,10 +33,18 @@ SCORES = {
 }
 
 
-def _shares(A: np.ndarray, B: np.ndarray, seed: int) -> dict[str, float]:
+Lists = list[np.ndarray]
+
+
+def lists_of(A: np.ndarray, B: np.ndarray) -> Lists:
+    """Each word's ten nearest by cosine, on both sides."""
+    return [neighbour_lists(narrow(unit_rows(side))) for side in paired(A, B)]
+
+
+def _shares(A: np.ndarray, B: np.ndarray, seed: int, lists: Lists | None) -> dict[str, float]:
     """The scores that count words. Taking a word's recall as one trial, not ten, errs on the wide side."""
     found = held_out_translation(A, B, seed=seed)
-    recall = k_recall(narrow(unit_rows(A)), narrow(unit_rows(B)))
+    recall = float(shared_neighbours(*(lists or lists_of(A, B))).mean())
     return {"p_at_1": found.p_at_1, "p_at_10": found.p_at_10, "recall": recall}
 
 
@@ -49,15 +57,18 @@ def _of_space(key: str, n: int, X: np.ndarray, Y: np.ndarray) -> float:
     return rsa(X, Y) if key == "rsa" else cka(X, Y)
 
 
-def measure(A: np.ndarray, B: np.ndarray, seed: int = 0) -> dict[str, float]:
-    """Each of SCORES, on unit rows. Procrustes is the root-mean-square gap a word after the best rotation."""
-    shares = _shares(A, B, seed)
+def measure(A: np.ndarray, B: np.ndarray, seed: int = 0, lists: Lists | None = None) -> dict[str, float]:
+    """Each of SCORES, on unit rows. Procrustes is the root-mean-square gap a word after the best rotation.
+
+    A caller that has `lists_of(A, B)` can pass them, and save their search.
+    """
+    shares = _shares(A, B, seed, lists)
     return {key: shares[key] if key in shares else _of_space(key, len(A), A, B) for key in SCORES}
 
 
-def measure_with_intervals(A: np.ndarray, B: np.ndarray) -> dict[str, Estimate]:
+def measure_with_intervals(A: np.ndarray, B: np.ndarray, lists: Lists | None = None) -> dict[str, Estimate]:
     """`measure`, with 95% intervals for another draw of as many words."""
-    shares = _shares(A, B, 0)
+    shares = _shares(A, B, 0, lists)
 
     def estimate(key: str) -> Estimate:
         found = (

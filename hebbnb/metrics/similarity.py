@@ -62,14 +62,15 @@ def procrustes_gap(A: np.ndarray, B: np.ndarray) -> float:
     """The least ‖XR − Y‖ over rotations R, on unit rows. The narrower matrix is padded with zeros."""
     X, Y = _directions(A, B)
     matched = np.linalg.svd(X.T @ Y, compute_uv=False).sum()
-    return float(np.sqrt(max(np.square(X).sum() + np.square(Y).sum() - 2 * matched, 0)))
+    return float(np.sqrt(max(np.vdot(X, X) + np.vdot(Y, Y) - 2 * matched, 0)))
 
 
 def cka(A: np.ndarray, B: np.ndarray, centre: bool = True) -> float:
     """Linear CKA on unit rows: the cosine between the two Gram matrices. A collapsed space scores 0."""
     X, Y = _directions(A, B)
     if centre:
-        X, Y = X - X.mean(axis=0), Y - Y.mean(axis=0)
+        X -= X.mean(axis=0)
+        Y -= Y.mean(axis=0)
     xx, yy = _overlap(X, X), _overlap(Y, Y)
     return _overlap(X, Y) / float(np.sqrt(xx * yy)) if min(xx, yy) > (FLAT * len(X)) ** 2 else 0.0
 
@@ -80,7 +81,7 @@ def rsa(A: np.ndarray, B: np.ndarray) -> float:
     couples = len(X) * (len(X) - 1)
 
     def covariance(P: np.ndarray, Q: np.ndarray) -> float:
-        p, q = np.square(P).sum(axis=1), np.square(Q).sum(axis=1)  # the diagonals, to be left out
+        p, q = np.vecdot(P, P), np.vecdot(Q, Q)  # the diagonals, to be left out
         sums = (np.square(P.sum(axis=0)).sum() - p.sum()) * (np.square(Q.sum(axis=0)).sum() - q.sum())
         return float((_overlap(P, Q) - p @ q - sums / couples) / couples)
 

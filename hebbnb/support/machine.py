@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
@@ -64,4 +65,15 @@ def serial_blas() -> AbstractContextManager:
 def thread_map(work: Callable[..., T], *arguments: Iterable) -> list[T]:
     """Like `map`, on one thread a core. Cut a job into fixed pieces, and any number of cores agree."""
     with serial_blas(), ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(work, *arguments))
+        return list((map if cores() == 1 else pool.map)(work, *arguments))
+
+
+def map_ahead(work: Callable[..., T], items: Iterable, threads: int) -> Iterator[T]:
+    """Like `map`, but other threads work on the next two items while the caller uses this one."""
+    with ThreadPoolExecutor(threads) as pool:
+        jobs: deque = deque()
+        for item in items:
+            jobs.append(pool.submit(work, item))
+            if len(jobs) > 2:
+                yield jobs.popleft().result()
+        yield from (job.result() for job in jobs)

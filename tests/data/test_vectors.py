@@ -6,10 +6,10 @@ from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hebbnb.data.files.decimals import parse_rows
 from hebbnb.data.vectors import read_vectors
 from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError, InputNote
+from hebbnb.support.decimals import parse_rows
 
 WORDS = ["été", "=1+1", "#", "3", '"', "a\u0085b", "nan", "1,5"]
 X = np.random.default_rng(0).normal(size=(len(WORDS), 5))

@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 import regex
@@ -11,8 +11,9 @@ from numba import njit
 
 from hebbnb.data.corpus import Corpus
 from hebbnb.data.tokenising import steps
+from hebbnb.support.machine import map_ahead
 
-BLOCK = 1 << 21  # Characters handled at once. Only one block is ever held as a string.
+BLOCK = 1 << 21  # Characters handled at once. Only a few blocks are ever held as strings.
 
 # What separates a word from the one before it. A MAYBE ends the sentence unless a small letter follows.
 _SPACE, _MAYBE, _SENTENCE, _PARAGRAPH = range(4)
@@ -44,11 +45,29 @@ def _whole_words(blocks: Iterable[str]) -> Iterator[str]:
     yield held
 
 
+def _marked(blocks: Iterable[str]) -> Iterator[str]:
+    """The same text with its broken words repaired, and a piece of its own at the end of each paragraph."""
+    wrapped = None
+    for block in _whole_words(blocks):
+        if "\r" in block:
+            block = block.replace("\r\n", "\n").replace("\r", "\n")
+        wrapped = _is_wrapped(block) if wrapped is None else wrapped
+        block = steps.repair_line_breaks(block)
+        yield _BLANK_LINE.sub(f" {_BREAK} ", block) if wrapped else block.replace("\n", f" {_BREAK} ")
+
+
 @njit(cache=True)
-def _number_pieces(letters: np.ndarray) -> tuple[np.ndarray, list[int], list[int]]:
-    """Number the pieces that end in a space, equal ones alike. Also give each number's start and stop."""
+def _nothing_seen() -> dict[np.uint64, int]:
+    """An empty dict that compiled code can fill. One made in Python would be compiled anew in every run."""
+    return {np.uint64(0): 0 for _ in range(0)}
+
+
+@njit(cache=True, nogil=True)
+def _number_pieces(
+    letters: np.ndarray, seen: dict[np.uint64, int]
+) -> tuple[np.ndarray, list[int], list[int]]:
+    """Number the pieces that end in a space, equal ones alike. Also give each new one's start and stop."""
     numbers, starts, stops = [], [], []
-    seen = {}
     start, mark = 0, np.uint64(0)
     for at, letter in enumerate(letters):
         if not _IS_SPACE[min(letter, len(_IS_SPACE) - 1)]:
@@ -59,13 +78,13 @@ def _number_pieces(letters: np.ndarray) -> tuple[np.ndarray, list[int], list[int
             if mark not in seen:
                 starts.append(start)
                 stops.append(at)
-                seen[mark] = len(starts) - 1
+                seen[mark] = len(seen)
             numbers.append(seen[mark])
         start, mark = at + 1, np.uint64(0)
     return np.array(numbers), starts, stops
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _spell_out(
     pieces: np.ndarray, runs: np.ndarray, symbols: np.ndarray, small: np.ndarray, cased: bool, gap: int
 ) -> tuple[np.ndarray, np.ndarray, int]:
@@ -109,21 +128,18 @@ class Tokeniser:
 
     def __init__(self, language: str) -> None:
         self.language = steps.language_code(language)
-        self._pieces: dict[str, int] = defaultdict(count().__next__)
+        self._seen = _nothing_seen()
         self._words: dict[str, int] = defaultdict(count().__next__)
         self._symbols, self._small, self._runs = array("i"), array("b"), array("q", [0])
         self._ids, self._gaps = array("i"), array("b")
 
     def add(self, blocks: Iterable[str]) -> None:
         """Read one document, given as consecutive stretches of its text."""
-        gap, wrapped = _PARAGRAPH, None
-        for block in _whole_words(blocks):
-            if "\r" in block:
-                block = block.replace("\r\n", "\n").replace("\r", "\n")
-            wrapped = _is_wrapped(block) if wrapped is None else wrapped
-            block = steps.repair_line_breaks(block)
-            marked = _BLANK_LINE.sub(f" {_BREAK} ", block) if wrapped else block.replace("\n", f" {_BREAK} ")
-            gap = self._add_block(marked + " ", gap)
+        gap = _PARAGRAPH
+        # One thread, since each block's numbers follow on from the last one's.
+        for numbers, new, cased in map_ahead(self._cut, _marked(blocks), threads=1):
+            self._analyse(new)
+            gap = self._add_pieces(numbers, cased, gap)
 
     def corpus(self, name: str) -> Corpus:
         ids, gaps = np.asarray(self._ids), np.asarray(self._gaps)
@@ -133,15 +149,16 @@ class Tokeniser:
         )
         return Corpus(list(self._words), ids, starts, paragraphs, self.language, name).ranked()
 
-    def _add_block(self, block: str, gap: int) -> int:
-        letters = np.frombuffer(block.encode("utf-32-le", "surrogatepass"), np.uint32)
-        in_block, starts, stops = _number_pieces(letters)
-        known = len(self._pieces)
-        distinct = [self._pieces[block[start:stop]] for start, stop in zip(starts, stops, strict=True)]
-        numbers = np.array(distinct, np.int64)[in_block]
-        self._analyse(list(islice(reversed(self._pieces), len(self._pieces) - known))[::-1])
+    def _cut(self, block: str) -> tuple[np.ndarray, list[str], bool]:
+        """The numbers of a block's pieces, those pieces that are new, and whether it has any capitals."""
+        letters = np.frombuffer(f"{block} ".encode("utf-32-le", "surrogatepass"), np.uint32)
+        numbers, starts, stops = _number_pieces(letters, self._seen)
+        new = [block[start:stop] for start, stop in zip(starts, stops, strict=True)]
+        return numbers, new, not block.islower()
+
+    def _add_pieces(self, numbers: np.ndarray, cased: bool, gap: int) -> int:
         runs, symbols, small = map(np.asarray, (self._runs, self._symbols, self._small))
-        ids, gaps, gap = _spell_out(numbers, runs, symbols, small, not block.islower(), gap)
+        ids, gaps, gap = _spell_out(numbers, runs, symbols, small, cased, gap)
         self._ids.frombytes(ids.tobytes())
         self._gaps.frombytes(gaps.tobytes())
         return gap

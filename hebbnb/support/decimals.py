@@ -1,4 +1,4 @@
-"""Parsing rows of short decimals, several times as fast as np.loadtxt. Reading vectors is little else."""
+"""Rows of short decimals, read and written several times as fast as by NumPy. A file of vectors is little else."""
 
 import numpy as np
 from numba import njit
@@ -45,3 +45,37 @@ def parse_rows(text: np.ndarray, out: np.ndarray) -> bool:
             return False
         at += 1
     return True
+
+
+def as_text(row: np.ndarray) -> bytes:
+    """Each number after a space, with every digit that is needed to read it back."""
+    single, text = row.dtype == np.float32, np.empty((1 + LONGEST) * len(row), np.uint8)
+    if single and (used := _format_row(row, text)):
+        return text[:used].tobytes()
+    return (b" %.9g" if single else b" %.17g") * len(row) % tuple(row.tolist())
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _format_row(row: np.ndarray, text: np.ndarray) -> int:
+    """Write each float32 as " %.9g" would, and count the bytes. Zero if any is very large or very small."""
+    at = 0
+    for number in row:
+        size = abs(np.float64(number))
+        if size != 0 and not 1e-9 < size < 1e9:
+            return 0
+        power = int(np.floor(np.log10(size))) if size else 0
+        digits, places = round(size * _POWERS[8 - power]), 8 if power < -4 else 8 - power
+        while places and digits % 10 == 0:
+            digits, places = digits // 10, places - 1
+        text[at], text[at + 1] = _SPACE, _MINUS
+        start = at + 1 + np.signbit(number)
+        at = start + (1 + max(power, 0)) + (1 + places if places else 0)
+        for place in range(at - 1, start - 1, -1):
+            if places and place == at - 1 - places:
+                text[place] = _POINT
+            else:
+                text[place], digits = _ZERO + digits % 10, digits // 10
+        if power < -4:
+            text[at], text[at + 1], text[at + 2], text[at + 3] = _E, _MINUS, _ZERO, _ZERO - power
+            at += 4
+    return at
