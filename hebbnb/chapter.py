@@ -32,6 +32,7 @@ from hebbnb.embedding import Embedding
 from hebbnb.errors import NotEnoughData, show_notes
 from hebbnb.metrics.estimate import Estimate
 from hebbnb.support import markup
+from hebbnb.support.machine import thread_map
 from hebbnb.support.markup import format_number
 from hebbnb.support.progress import progress, watch_cells
 
@@ -51,6 +52,7 @@ __all__ = [
     "plots",
     "progress",
     "read_report",
+    "thread_map",
     "train",
 ]
 

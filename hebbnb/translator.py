@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from hebbnb.metrics.pairing import fold_case, pair_rows
 from hebbnb.metrics.rotations import polar
 from hebbnb.metrics.translation import HUB_NEIGHBOURS, held_out_translation, standardise
 from hebbnb.support.arrays import matrix, require_whole, unit_rows
-from hebbnb.support.machine import require_memory, serial_blas
+from hebbnb.support.machine import require_memory, serial_blas, thread_map
 from hebbnb.support.progress import progress
 
 FEWEST_WORDS, FEWEST_PAIRS = 100, 20
@@ -165,21 +166,30 @@ def search(A: np.ndarray, B: np.ndarray, runs: int, rng: np.random.Generator) ->
     """Make many rough runs, keep the closest quarter, and merge those two by two on ever more words."""
     n = 1000
     X, Y = unit_rows(A[:n, :64]), unit_rows(B[:n, :64])
-    turns = [rough_run(X, Y, rng) for _ in progress(range(runs), "rough runs")]
+    turns = rough_runs(X, Y, runs, rng)
     turns.sort(key=lambda R: closeness(X @ R, Y), reverse=True)
     turns = [np.pad(R, (0, A.shape[1] - len(R))) for R in turns[: max(runs // 4, 1)]]
     while len(turns) > 1:
-        merged = [merge(A[:n], B[:n], turns.pop(0), turns.pop()) for _ in range(len(turns) // 2)]
-        turns, n = merged + turns, n + 400
+        half = len(turns) // 2
+        merged = thread_map(partial(merge, A[:n], B[:n]), turns[:half], reversed(turns))
+        turns, n = merged + turns[half:-half], n + 400
     return turns[0]
 
 
-def rough_run(A: np.ndarray, B: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def rough_runs(A: np.ndarray, B: np.ndarray, runs: int, rng: np.random.Generator) -> list[np.ndarray]:
     """Cool from the prior alone, on some leading rows and columns. Each run draws its own settings."""
-    n, dim = rng.integers(500, 1000), min(rng.integers(25, 65), A.shape[1])
-    prior, taper, gamma = rng.uniform([0.5, 0, 0], [2.5, 0.8, 0.3]).tolist()
-    R = cool(A[:n, :dim], B[:n, :dim], np.eye(dim), np.r_[0, np.geomspace(0.3, 2.5, 26)], prior, taper, gamma)
-    return cool(A, B, np.pad(R, (0, A.shape[1] - dim)), np.full(3, 3.0))
+
+    def draw() -> tuple[int, int, list[float]]:
+        n, dim = int(rng.integers(500, 1000)), min(int(rng.integers(25, 65)), A.shape[1])
+        return n, dim, rng.uniform([0.5, 0, 0], [2.5, 0.8, 0.3]).tolist()
+
+    def run(settings: tuple[int, int, list[float]]) -> np.ndarray:
+        n, dim, (prior, taper, gamma) = settings
+        betas = np.r_[0, np.geomspace(0.3, 2.5, 26)]
+        R = cool(A[:n, :dim], B[:n, :dim], np.eye(dim), betas, prior, taper, gamma)
+        return cool(A, B, np.pad(R, (0, A.shape[1] - dim)), np.full(3, 3.0))
+
+    return thread_map(run, [draw() for _ in range(runs)])
 
 
 def merge(A: np.ndarray, B: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:

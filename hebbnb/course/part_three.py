@@ -13,8 +13,9 @@ from hebbnb.controls import other_seed
 from hebbnb.course.bitext import Bitext
 from hebbnb.course.cache import cached
 from hebbnb.course.params import Settings
-from hebbnb.course.part_two import fit_timed, train
+from hebbnb.course.part_two import fit_timed, train_together
 from hebbnb.data.corpus import Corpus
+from hebbnb.embedding import Embedding
 from hebbnb.errors import NotEnoughData
 from hebbnb.learn.base import Learner
 from hebbnb.learn.hebbian import Hebbian
@@ -64,8 +65,15 @@ def paired_vectors(
 ) -> controls.Paired:
     """Train on each text alone, from different random starts, and pick out the pairs."""
     words, partners = zip(*pairs, strict=True)
-    second = clone(learner).set_params(seed=controls.other_seed(learner.get_params()["seed"]))
-    return train(learner, source).rows(words), train(second, target).rows(partners)
+    (first, second), _ = _train_both(learner, source, target)
+    return first.rows(words), second.rows(partners)
+
+
+def _train_both(learner: Learner, source: Corpus, target: Corpus) -> tuple[list[Embedding], float]:
+    second = clone(learner).set_params(seed=other_seed(learner.get_params()["seed"]))
+    # Paper 1's nets are quick to train, and a sweep of them would fill the cache.
+    fit = fit_timed if isinstance(learner, Hebbian) else train_together
+    return fit([learner, second], [source, target])
 
 
 def learners(settings: Settings) -> dict[str, Learner]:
@@ -122,8 +130,9 @@ class Trial:
 @cached
 def trial(learner: Learner, halves: Halves, seed: int) -> Trial:
     """Train on each text alone, and score by held-out translation."""
-    source, first = fit_timed(clone(learner).set_params(seed=seed), halves.source)
-    target, second = fit_timed(clone(learner).set_params(seed=other_seed(seed)), halves.target)
+    (source, target), seconds = _train_both(
+        clone(learner).set_params(seed=seed), halves.source, halves.target
+    )
     words, partners = zip(*halves.pairs, strict=True)
     A, B = source.rows(words), target.rows(partners)
-    return Trial(A, B, held_out_translation(A, B, seed=seed).ranks, first + second)
+    return Trial(A, B, held_out_translation(A, B, seed=seed).ranks, seconds)

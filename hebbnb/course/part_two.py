@@ -1,6 +1,7 @@
 """The steps of Part II: its corpora, the vectors trained on them, and sparse codes of those."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,7 @@ from hebbnb.learn.sparse_dictionary import learn_ksvd, learn_lasso
 from hebbnb.metrics.stability import Map, Stability, stability
 from hebbnb.sparse import lasso, omp
 from hebbnb.support.arrays import unit_rows
+from hebbnb.support.machine import thread_map
 
 Method = Literal["sparse", "non-negative", "k-SVD"]
 
@@ -145,17 +147,25 @@ def train(learner: Learner, corpus: Corpus) -> Embedding:
 
 def train_timed(learner: Learner, corpus: Corpus) -> tuple[Embedding, float]:
     """What `train` gives, and the CPU seconds that it took when it was first computed."""
-    return (_train if _is_ours(learner) else fit_timed)(learner, corpus)
+    (embedding,), seconds = train_together([learner], [corpus])
+    return embedding, seconds
 
 
-def fit_timed(learner: Learner, corpus: Corpus) -> tuple[Embedding, float]:
-    """Train afresh: the embedding, and the CPU seconds that it took."""
-    if _is_ours(learner):
-        kind: type = type(learner)
+def train_together(learners: Sequence[Learner], corpora: Sequence[Corpus]) -> tuple[list[Embedding], float]:
+    """`train_timed` for each learner and its corpus, side by side. The seconds are those of them all."""
+    return (_train if all(map(_is_ours, learners)) else fit_timed)(learners, corpora)
+
+
+def fit_timed(learners: Sequence[Learner], corpora: Sequence[Corpus]) -> tuple[list[Embedding], float]:
+    """`train_together`, afresh."""
+    if ours := all(map(_is_ours, learners)):
+        kind: type = type(learners[0])
         _warm_up(kind)
     start = time.process_time()
-    embedding = clone(learner).fit(corpus).embedding_
-    return embedding, time.process_time() - start
+    # A reader's own learner may not be safe to run twice at once.
+    each = thread_map if ours else map
+    embeddings = list(each(lambda learner, corpus: clone(learner).fit(corpus).embedding_, learners, corpora))
+    return embeddings, time.process_time() - start
 
 
 _train = cached(fit_timed)

@@ -183,10 +183,15 @@ class Corpus:
         lengths = np.diff(self.starts)
         if not (long := lengths >= 8).any():
             return 0.0
-        marks = np.array([hash(self.ids[a:b].tobytes()) for a, b in pairwise(self.starts.tolist())])
-        first = self._in_first_half(cut)
-        shared = np.isin(marks, marks[first]) & np.isin(marks, marks[~first])
+        kinds, first = self._sentence_kinds, self._in_first_half(cut)
+        shared = np.isin(kinds, kinds[first]) & np.isin(kinds, kinds[~first])
         return float(np.average(shared[long], weights=lengths[long]))
+
+    @cached_property
+    def _sentence_kinds(self) -> np.ndarray:
+        """A small number for each sentence, which only its copies share."""
+        marks = [hash(self.ids[a:b].tobytes()) for a, b in pairwise(self.starts.tolist())]
+        return np.unique(marks, return_inverse=True)[1]
 
     def shuffled(self, seed: int) -> "Corpus":
         """The same tokens in a random order: frequencies stay, and every context is lost."""

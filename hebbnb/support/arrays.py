@@ -12,17 +12,12 @@ def unit_rows(X: np.ndarray) -> np.ndarray:
     """Scale each row to length one. A zero row stays zero."""
     X = np.asarray(X)
     X = X if X.dtype.kind == "f" else X.astype(float)
-    lengths = _lengths(X)
-    if not ((lengths > 1e-12) & (lengths < np.inf)).all():
-        # Divide by the largest entry first: the squares of a forgotten word's weights underflow.
-        peak = np.abs(X).max(axis=-1, keepdims=True, initial=0)
-        X = X / np.where(peak > 0, peak, 1)
-        lengths = _lengths(X)
-    return X / np.where(lengths > 0, lengths, 1)
-
-
-def _lengths(X: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("...i,...i->...", X, X))[..., None]
+    # Divide by the largest entry first: the squares of a forgotten word's weights underflow.
+    peak = np.maximum(X.max(axis=-1, keepdims=True, initial=0), -X.min(axis=-1, keepdims=True, initial=0))
+    X = X / np.where(peak > 0, peak, 1)
+    length = np.sqrt(np.einsum("...i,...i->...", X, X))[..., None]
+    X /= np.where(length > 0, length, 1)
+    return X
 
 
 def row_cosines(A: np.ndarray, B: np.ndarray) -> np.ndarray:

@@ -64,8 +64,12 @@ def serial_blas() -> AbstractContextManager:
 
 def thread_map(work: Callable[..., T], *arguments: Iterable) -> list[T]:
     """Like `map`, on one thread a core. Cut a job into fixed pieces, and any number of cores agree."""
-    with serial_blas(), ThreadPoolExecutor(cores()) as pool:
-        return list((map if cores() == 1 else pool.map)(work, *arguments))
+    jobs = list(zip(*arguments, strict=False))
+    with serial_blas():
+        if cores() == 1 or len(jobs) == 1:
+            return [work(*job) for job in jobs]
+        with ThreadPoolExecutor(cores()) as pool:
+            return list(pool.map(lambda job: work(*job), jobs))
 
 
 def map_ahead(work: Callable[..., T], items: Iterable, threads: int) -> Iterator[T]:
