@@ -25,7 +25,8 @@ def rows(large: bool) -> Iterator[Row]:
         now, then = both_checkouts(Path(folder))
         if not large:
             yield against_budget("`hebbnb --help`", "two cores", now.hebbnb("--help"), 1)
-            yield against_budget("The quick book", "two cores", build(now, "--preset", "quick"), 120)
+            quick = build(now, "--preset", "quick")
+            yield against_budget("The quick book", "nothing compiled, an empty cache", quick, 120)
             return
         # The tests come first, since they leave the kernels compiled.
         pytest = ["-m", "pytest", "-q", "-p", "no:cacheprovider"]
@@ -38,19 +39,30 @@ def rows(large: bool) -> Iterator[Row]:
             then.python(*pytest, *its_options.split(), cache="tests", HEBBNB_PRESET="quick", **its_variables),
         ]
         passed = " against ".join(re.findall(r"(\d+) passed", test.output)[-1] for test in tests)
-        yield against_earlier("`make test`", "two cores", *tests, 2, f"{passed} tests", True)
+        yield against_earlier("`make test`", "nothing compiled", *tests, 2, f"{passed} tests", True)
 
         books = build(now), build(then)
         claims = f"{n_claims(now)} claims against {n_claims(then)}"
         yield against_earlier("The default book", "an empty cache", *books, 2, claims, books[0].gigabytes < 3)
         yield against_budget("A rebuild", "nothing changed", build(now), 10)
 
-        # No setting makes a chapter redo more than its seed does.
-        names = [name for name in sources.chapter_names() if name != sources.REPORT]
-        names.sort(key=lambda name: sources.read_chapter(name).metadata.get("usual_seconds", 10))
-        build(now, "--only", "1")  # lays out the other pages without their results, once
-        for rank, name, budget in (("median", names[len(names) // 2], 10), ("slowest", names[-1], 60)):
-            timing = build(now, "--only", name, "-p", "seed", "10")
-            yield against_budget(
-                f"The {rank} chapter", f"chapter {int(name[:2])}, with a new seed", timing, budget
-            )
+        yield from single_chapters(now)
+
+
+def single_chapters(now: Checkout) -> Iterator[Row]:
+    """Each chapter alone, with a new seed: no other setting makes it redo as much."""
+    build(now, "--only", "1")  # lays out the other pages without their results, once
+    steps = now.scratch / "cache" / "steps"
+    stored, timings = set(steps.iterdir()), {}
+    for name in sources.chapter_names():
+        if name not in (sources.REPORT, sources.WORKBENCH):
+            timings[int(name[:2])] = build(now, "--only", name, "-p", "seed", "10")
+            # The next chapter must not gain from this one's work.
+            for path in set(steps.iterdir()) - stored:
+                path.unlink()
+    order = sorted(timings, key=lambda number: timings[number].seconds)
+    middle = order[len(order) // 2]
+    yield against_budget("The median chapter", f"chapter {middle}, with a new seed", timings[middle], 10)
+    for number in order:
+        if number == order[-1] or timings[number].seconds > 60 or not timings[number].succeeded:
+            yield against_budget("A slow chapter", f"chapter {number}, with a new seed", timings[number], 60)

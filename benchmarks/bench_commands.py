@@ -24,8 +24,8 @@ print("\\n", time.perf_counter() - start, a.n_tokens, *(f"{{i}}-{{j}}" for i, j 
 """
 
 
-def write_real_text(path: Path, large: bool) -> str:
-    """One book, or the plain text that the course has, in all its languages, as often as makes 35M words."""
+def write_real_text(path: Path, large: bool, copies: int) -> None:
+    """One book, or the plain text that the course has, in all its languages."""
     patterns = {"gutenberg": "melville*.txt"}
     if large:
         patterns = {
@@ -40,13 +40,13 @@ def write_real_text(path: Path, large: bool) -> str:
         for file in sorted(datasets.locate(f"corpora/{name}").glob(files))
     ]
     text = "\n\n".join(file.read_text("utf-8", errors="ignore") for file in files)
-    copies = 4 if large else 1
     path.write_text("\n\n".join([text] * copies), "utf-8")
-    return "four copies of real text" if large else "one novel"
 
 
 def train(checkouts: tuple[Checkout, Checkout], folder: Path, large: bool) -> Row:
-    origin = write_real_text(text := folder / "text.txt", large)
+    # The course has only about 10M words of plain text, and the target is set at 35M.
+    write_real_text(text := folder / "text.txt", large, copies=4 if large else 1)
+    origin = "four copies of real text" if large else "one novel"
     (sample := folder / "sample.txt").write_text("One two three four. " * 100)
     timings, vectors = [], []
     for checkout in checkouts:
@@ -64,20 +64,25 @@ def train(checkouts: tuple[Checkout, Checkout], folder: Path, large: bool) -> Ro
 
 
 def compare(checkouts: tuple[Checkout, Checkout], folder: Path, large: bool) -> Row:
-    n_words, rng = 200_000 if large else 5_000, np.random.default_rng(0)
-    shared = rng.standard_normal((n_words, 300), np.float32)
-    for name in ("a.vec", "b.vec"):
-        noisy = (shared + 1.5 * rng.standard_normal(shared.shape, np.float32)).round(4)
+    n_words = 200_000 if large else 5_000
+    write_real_text(text := folder / "text.txt", large, copies=1)
+    halves = hebbnb.read_text(text).halves("even-odd")
+    for seed, (name, half) in enumerate(zip(("a.vec", "b.vec"), halves, strict=True)):
+        learnt = hebbnb.TwoStageHebbian(300, min_count=1, seed=seed).fit(half).embedding_
         # Four decimals, as fastText's published files have.
-        rows = np.column_stack([np.arange(n_words), noisy])
-        np.savetxt(folder / name, rows, "w%d" + " %.4f" * 300, header=f"{n_words} 300", comments="")
+        rows = np.column_stack([np.array(learnt.words, object), hebbnb.unit_rows(learnt.vectors)])[:n_words]
+        np.savetxt(
+            folder / name, rows, "%s" + " %.4f" * 300, header=f"{n_words} 300", comments="", encoding="utf-8"
+        )
+    (sample := folder / "sample.vec").write_text("".join(f"w{i} {i % 7} {i % 5} {i}\n" for i in range(100)))
     timings, scores = [], []
     for checkout in checkouts:
+        checkout.hebbnb("compare", sample, sample)  # compiles the kernels
         timings.append(checkout.hebbnb("compare", folder / "a.vec", folder / "b.vec", "--json"))
         printed = timings[-1].output
         scores.append(json.JSONDecoder().raw_decode(printed[printed.index("{") :])[0]["headline"]["value"])
     check = f"headline {scores[0]:.3f} against {scores[1]:.3f}"
-    size = f"two files of {n_words:,} × 300, generated"
+    size = f"two files of {n_words:,} × 300, from real text"
     return against_earlier(
         "`hebbnb compare`", size, *timings, 3 if large else 1, check, np.ptp(scores) < 0.02
     )

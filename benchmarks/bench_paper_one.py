@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
 from harness import R, Row, timed
+from real import english_halves
 from scipy.spatial.distance import pdist, squareform
 from scipy.special import rel_entr
 from sklearn.manifold import TSNE
@@ -34,12 +35,14 @@ def rows(large: bool) -> Iterator[Row]:
     # The large size also changes the language and the window.
     net, text = (Hebbian(radius=4), bitext.target) if large else (Hebbian(), study.source)
     yield from network(net, text)
-    yield lsd(20_000 if large else 5000)
-    yield recall(50_000 if large else 8000)
     if large:
+        yield lsd(*(side[:20_000].astype(float) for side in english_halves(300)), "English")
+        yield recall(*(side.astype(float) for side in english_halves(100)), "English")
         words = text.words[:5000]
         yield maps([net.fit(text).embedding_.rows(words)])
     else:
+        yield lsd(*noisy_copies(5000, 300), "generated")
+        yield recall(*noisy_copies(8000, 100), "generated")
         yield maps([spaces(study, 0, "code")[0][model] for model in ("uniform 4", "unimodal 3", "bimodal 2")])
         yield experiment(study)
 
@@ -94,8 +97,8 @@ def traced(job: Callable[[], R]) -> tuple[int, R]:
     return peak, result
 
 
-def lsd(n: int) -> Row:
-    A, B = noisy_copies(n, 300)
+def lsd(A: np.ndarray, B: np.ndarray, origin: str) -> Row:
+    n = len(A)
 
     def by_definition() -> np.ndarray:
         # A thousand rows at a time, to spare the peer its two n × n matrices.
@@ -111,21 +114,24 @@ def lsd(n: int) -> Row:
     agrees = gap < 1e-9 and whole < 2.2 * half
     # The saving is proportional to n, and the target is set at 20,000 words.
     target = 10 * n / 20_000
-    return Row("LSD", f"{n:,} × 300", seconds, "the n × n formula", peer_seconds, target, quality, agrees)
+    return Row(
+        "LSD", f"{n:,} × 300, {origin}", seconds, "the n × n formula", peer_seconds, target, quality, agrees
+    )
 
 
-def recall(n: int) -> Row:
-    A, B = noisy_copies(n, 100)
-
+def recall(A: np.ndarray, B: np.ndarray, origin: str) -> Row:
     def by_scikit_learn() -> float:
         a, b = (NearestNeighbors(n_neighbors=10, algorithm="brute").fit(X).kneighbors()[1] for X in (A, B))
         return float((a[:, :, None] == b[:, None, :]).sum() / a.size)
 
-    peak, (seconds, ours) = traced(lambda: timed(lambda: metrics.k_recall(A, B)))
+    peak, ours = traced(lambda: metrics.k_recall(A, B))
+    seconds, _ = timed(lambda: metrics.k_recall(A, B))
     peer_seconds, theirs = timed(by_scikit_learn)
     quality = f"recall {ours:.4f} against {theirs:.4f}; {peak / 1e6:.0f} MB"
     agrees = abs(ours - theirs) < 1e-6 and peak < 2e9
-    return Row("k-recall", f"{n:,} × 100", seconds, "scikit-learn", peer_seconds, 1, quality, agrees)
+    return Row(
+        "k-recall", f"{len(A):,} × 100, {origin}", seconds, "scikit-learn", peer_seconds, 1, quality, agrees
+    )
 
 
 def divergence(X: np.ndarray, points: np.ndarray) -> float:

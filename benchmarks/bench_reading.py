@@ -22,21 +22,22 @@ MILLION = 1_000_000
 
 def rows(large: bool) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        yield vectors_row(Path(folder, "words.vec"), *((30_000, 300) if large else (10_000, 100)))
         if large:
+            yield vectors_row(datasets.locate("models/word2vec_sample") / "pruned.word2vec.txt", "word2vec")
             yield growth_row(Path(folder, "text.txt"))
         else:
+            vectors = np.random.default_rng(0).normal(size=(10_000, 100)).astype(np.float32)
+            Embedding([f"é{i}" for i in range(len(vectors))], vectors).save(Path(folder, "words.vec"))
+            yield vectors_row(Path(folder, "words.vec"), "generated")
             yield tokens_row(Path(folder, "text.txt"))
             yield books_row(Path(folder, "books.txt"))
 
 
-def vectors_row(path: Path, n: int, d: int) -> Row:
-    vectors = np.random.default_rng(0).normal(size=(n, d)).astype(np.float32)
-    Embedding([f"é{i}" for i in range(n)], vectors).save(path)
+def vectors_row(path: Path, origin: str) -> Row:
     seconds, ours = timed(lambda: read_vectors(path), 2)
     peer_seconds, theirs = timed(lambda: KeyedVectors.load_word2vec_format(str(path)), 2)
     same = ours.words == theirs.index_to_key and np.array_equal(ours.vectors, theirs.vectors)
-    size = f"{n:,} × {d}"
+    size = f"{len(ours):,} × {ours.dim}, {origin}"
     return Row("Reading text vectors", size, seconds, "gensim", peer_seconds, 2, "identical vectors", same)
 
 
@@ -101,7 +102,7 @@ def growth_row(path: Path) -> Row:
     memory = f"{peak:.1f} GB, against {small_peak:.1f} GB at 8M"
     return Row(
         "Tokenising",
-        "80M tokens",
+        "80M generated tokens",
         seconds,
         "10 × the time at 8M",
         10 * small_seconds,

@@ -23,12 +23,12 @@ def clustered(n: int, d: int) -> np.ndarray:
     return unit_rows((rng.choice(centres, n) + rng.normal(size=(n, d))) / np.arange(1, d + 1) ** 0.3)
 
 
-def pursuit_rows(X: np.ndarray, n_atoms: int) -> Iterator[Row]:
+def pursuit_rows(X: np.ndarray, n_atoms: int, name: str) -> Iterator[Row]:
     """SPAMS returns a sparse matrix, and is not charged for making it dense."""
     atoms = clustered(n_atoms, X.shape[1])
     pursuit(X[:2], atoms, 5)
     peer_seconds, theirs = timed(lambda: spams.omp(X.T, atoms.T, L=5, numThreads=cores()).T, 3)
-    size = f"{len(X):,} × {X.shape[1]}, {n_atoms:,} atoms, k = 5"
+    size = f"{len(X):,} × {X.shape[1]} {name}, {n_atoms:,} atoms, k = 5"
     for step, solve in {"OMP, sparse codes": pursuit, "OMP, dense codes": omp}.items():
         seconds, ours = timed(partial(solve, X, atoms, 5), 3)
         error, peer_error = (np.sum((X - codes @ atoms) ** 2) / len(X) for codes in (ours, theirs))
@@ -68,7 +68,7 @@ def rows(large: bool) -> Iterator[Row]:
             .astype(float),
             "word2vec",
         )
-    yield from pursuit_rows(X, 2_000)
+    yield from pursuit_rows(X, 2_000, name)
     yield (
         dictionary_row(X, 1_000, 30, name) if large else dictionary_row(clustered(5_000, 100), 500, 20, name)
     )

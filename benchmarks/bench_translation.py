@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from harness import Row, timed
+from real import english_halves
 from scipy.linalg import orthogonal_procrustes
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
@@ -62,17 +63,20 @@ def translator_rows(large: bool) -> Iterator[Row]:
             yield without_a_lexicon(f"{a}–{b}", halves.source, halves.target, halves.pairs)
 
 
-def rows(large: bool) -> Iterator[Row]:
-    n, d = (50_000, 100) if large else (10_000, 300)
+def turned_copies(n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
     rng = np.random.default_rng(0)
     A = rng.standard_normal((n, d), np.float32)
     turn = np.linalg.qr(rng.standard_normal((d, d), np.float32))[0]
-    B = A @ turn + d**0.5 / 4 * rng.standard_normal((n, d), np.float32)
+    return A, A @ turn + d**0.5 / 4 * rng.standard_normal((n, d), np.float32)
+
+
+def rows(large: bool) -> Iterator[Row]:
+    A, B = english_halves(100) if large else turned_copies(10_000, 300)
     seconds, ours = timed(lambda: held_out_translation(A, B))
     peer_seconds, (p_at_1, p_at_10) = timed(lambda: peer(A, B))
     yield Row(
         "Held-out translation",
-        f"{n:,} × {d}",
+        f"{len(A):,} × {A.shape[1]}, {'English' if large else 'generated'}",
         seconds,
         "scikit-learn, brute force",
         peer_seconds,

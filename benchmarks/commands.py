@@ -40,6 +40,7 @@ class Checkout:
         environment |= {
             "PYTHONPATH": str(self.root),
             "NUMBA_NUM_THREADS": "2",
+            "NUMBA_CACHE_DIR": str(self.scratch / "kernels"),
             "HEBBNB_CACHE": str(self.scratch / cache),
             "NLTK_DATA": str(datasets.locate("corpora/comtrans").parents[1]),
             **variables,

@@ -170,15 +170,18 @@ def _translate(arguments: Namespace) -> None:
 def _known_words(arguments: Namespace, vectors: "hebbnb.Embedding") -> list[str]:
     """The words that were asked for, as the vectors spell them."""
     from hebbnb.data.tokenising.steps import normalise
+    from hebbnb.metrics.pairing import finder
     from hebbnb.support.arrays import require_whole
 
     require_whole(1, k=arguments.k)
-    words = [word if word in vectors else normalise(word, "").replace(" ", "_") for word in arguments.words]
-    for word in words:
-        if word not in vectors:
-            like = get_close_matches(word, vectors.words[:50_000])
+    find, words = finder(vectors), []
+    for word in arguments.words:
+        spelt = word if word in vectors else normalise(word, "").replace(" ", "_")
+        if (row := find(spelt)) is None:
+            like = get_close_matches(spelt, vectors.words[:50_000])
             advice = f"; it has {', '.join(like)}" if like else ""
-            raise InputError(f"{arguments.first} has no vector for {word!r}{advice}")
+            raise InputError(f"{arguments.first} has no vector for {spelt!r}{advice}")
+        words.append(vectors.words[row])
     return words
 
 

@@ -13,7 +13,7 @@ from hebbnb.embedding import Embedding
 from hebbnb.errors import InputError, InputNote, NotEnoughData
 from hebbnb.metrics.estimate import share
 from hebbnb.metrics.neighbours import nearest
-from hebbnb.metrics.pairing import fold_case, pair_rows
+from hebbnb.metrics.pairing import finder, pair_rows
 from hebbnb.metrics.rotations import polar
 from hebbnb.metrics.translation import HUB_NEIGHBOURS, held_out_translation, standardise
 from hebbnb.support.arrays import matrix, require_whole, unit_rows
@@ -72,13 +72,12 @@ class Translator:
         if not hasattr(self, "source_"):
             raise InputError("call fit before translate")
         require_whole(1, k=k)
-        alike = (known for known in self.source_.words if fold_case(known) == fold_case(str(word)))
-        if (spelt := word if word in self.source_ else next(alike, None)) is None:
+        if (row := finder(self.source_)(str(word))) is None:
             raise InputError(f"{word!r} is not among the {len(self.source_):,} words to translate from")
         if self.failed_ and not anyway:
             warnings.warn(self._failure(), InputNote, stacklevel=2)
             return []
-        query = self.source_[spelt]
+        query = self.source_.vectors[row]
         cosines = self.target_.vectors @ query
         alive = np.flatnonzero(self.target_.vectors.any(axis=1) & query.any())
         best = alive[np.argsort(-cosines[alive], kind="stable")[:k]]

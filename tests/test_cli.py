@@ -92,6 +92,9 @@ def test_neighbours_agree_with_gensim_and_forgive_capitals(capsys):
     assert main(["neighbours", "a.vec", "Word3", "-k", "2"]) == 0
     (first, near), (second, far) = KeyedVectors.load_word2vec_format("a.vec").most_similar("word3", topn=2)
     assert capsys.readouterr().out == f"word3: {first} {near:.2f}, {second} {far:.2f}\n"
+    hebbnb.Embedding(["Paris", "Rome"], np.ones((2, 2))).save("cased.vec")
+    assert main(["neighbours", "cased.vec", "paris"]) == 0
+    assert capsys.readouterr().out == "Paris: Rome 1.00\n"
     assert main(["neighbours", "a.vec", "word3", "wordd7"]) == 2
     assert "no vector for 'wordd7'; it has word7" in capsys.readouterr().err
 

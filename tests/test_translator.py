@@ -122,3 +122,11 @@ def test_bad_input_is_named():
     ]:
         with pytest.raises(InputError, match=message):
             call()
+
+
+def test_the_number_of_threads_changes_nothing(monkeypatch):
+    def rotation(threads):
+        monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
+        return Translator(runs=24).fit(*planted(noise=0.3)).rotation_
+
+    assert np.array_equal(rotation(1), rotation(3))

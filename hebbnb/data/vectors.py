@@ -58,7 +58,7 @@ def read_vectors(path: str | Path, encoding: str | None = None, limit: int | Non
         parse = _parse_binary if binary else partial(_parse_text, dim=dim, path=path)
         raw: list[bytes] = []
         places: list[int] = []
-        vectors = np.empty((n, dim), np.float32)
+        vectors = np.zeros((n, dim), np.float32)
         rows = islice(chain(top, lines), limit)
         batches = iter(lambda: list(islice(rows, 1 + _BATCH // dim)), [])
         for batch, (found, block) in map_ahead(lambda batch: (batch, parse(batch)), batches, cores()):

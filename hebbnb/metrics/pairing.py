@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -43,14 +44,18 @@ class Coverage:
         return f"{scored}; left out: {', '.join(losses)}." if losses else f"{scored}."
 
 
-def fold_case(word: str) -> str:
+def _fold_case(word: str) -> str:
     return unicodedata.normalize("NFC", word.lower())
 
 
-def _finder(embedding: Embedding) -> Callable[[str], int | None]:
+def finder(embedding: Embedding) -> Callable[[str], int | None]:
     """What finds a word's row: as spelt, or else the first that differs only in case."""
-    folded = {fold_case(word): row for word, row in reversed(embedding.index.items())}
-    return lambda word: embedding.index.get(word, folded.get(fold_case(word)))
+
+    @cache  # Most words are found as they are spelt.
+    def folded() -> dict[str, int]:
+        return {_fold_case(word): row for word, row in reversed(embedding.index.items())}
+
+    return lambda word: embedding.index[word] if word in embedding else folded().get(_fold_case(word))
 
 
 def pair_rows(
@@ -60,7 +65,7 @@ def pair_rows(
     if lexicon is None and a.index.keys().isdisjoint(b.index):
         raise InputError("the two sets of vectors have no word in common: give a lexicon that pairs them")
     pairs = [(word, word) for word in a.words] if lexicon is None else word_pairs(lexicon)
-    in_a, in_b = (side.index.get if lexicon is None else _finder(side) for side in (a, b))
+    in_a, in_b = (side.index.get if lexicon is None else finder(side) for side in (a, b))
     alive_a, alive_b = (side.vectors.any(axis=1).tolist() for side in (a, b))
     lost: dict[str, list[tuple[str, str]]] = {"missing": [], "zero": [], "repeated": []}
     partners, taken = {}, set()

@@ -1,6 +1,5 @@
 """One run of a notebook, named after everything that decides its result."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +14,7 @@ from hebbnb.course.cache import fingerprint, remember
 from hebbnb.errors import InputError
 from hebbnb.publish import kernel, sources
 from hebbnb.support.arrays import digest
-from hebbnb.support.files import watch
+from hebbnb.support.files import stamp, watch
 from hebbnb.support.progress import working
 
 
@@ -38,11 +37,11 @@ class Run:
             self.require_unchanged()
             before_cell()
 
-        stamp = _data_stamp()
+        before = _data_stamp()
         executed = kernel.execute(self.notebook, self.parameters, threads, start_cell, export_to)
         self.require_unchanged()
         versions.require_unchanged()
-        if stamp != _data_stamp() or self.data != data_checksum(stamp):
+        if before != _data_stamp() or self.data != data_checksum(before):
             raise InputError(
                 "the default data changed while it was in use, so the result was not kept: run again"
             )
@@ -83,21 +82,15 @@ def _read(path: Path) -> tuple[Callable[[], None], str]:
 
 def _data_stamp() -> str:
     """What the system records of each file of the default data, which is far quicker to get than its content."""
-    stamps = []
-    for folder in inputs.default_data():
-        for root, _, names in os.walk(folder, followlinks=True):
-            for path in filter(
-                os.path.exists, (os.path.join(root, name) for name in names if name[0] != ".")
-            ):
-                file = os.stat(path)
-                stamps.append(f"{path} {file.st_ino} {file.st_size} {file.st_mtime_ns} {file.st_ctime_ns}")
-    return digest("\n".join(sorted(stamps)))
+    return digest(repr({folder: stamp(folder) for folder in inputs.default_data()}))
 
 
-def data_checksum(stamp: str = "") -> str:
+def data_checksum(known_stamp: str = "") -> str:
     """A checksum of the default data, which is read again only if one of its files has been touched."""
     with working("Taking checksums of the data"):
-        return remember("data", stamp or _data_stamp(), lambda: digest(fingerprint(inputs.default_data())))
+        return remember(
+            "data", known_stamp or _data_stamp(), lambda: digest(fingerprint(inputs.default_data()))
+        )
 
 
 def notebook_code() -> str:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from stat import S_ISDIR, S_ISLNK
 from tempfile import TemporaryFile
 from uuid import uuid4
 
@@ -58,33 +59,36 @@ def write_text(path: str | Path, text: str) -> None:
 def file_digest(path: Path) -> str:
     """The SHA-256 of a file, or a checksum of all the names and files in a folder."""
     if path.is_dir():
-        return digest(*(child.name + file_digest(child) for child in _visible(path)))
+        return digest(*(name + file_digest(path / name) for name in _visible(path)))
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _visible(folder: Path) -> list[Path]:
+def _visible(folder: str | Path) -> list[str]:
     """Finder, git and editors keep hidden files in a folder, and no reader looks at those."""
-    return sorted(child for child in folder.iterdir() if child.exists() and not child.name.startswith("."))
+    found = [entry for entry in os.scandir(folder) if not entry.is_symlink() or os.path.exists(entry)]
+    return sorted(entry.name for entry in found if not entry.name.startswith("."))
 
 
 def watch(paths: Iterable[Path]) -> Callable[[], None]:
     """A check that raises InputError once a file or folder has been touched, even if it was put back."""
-    stamps = {path: _stamp(path) for path in paths}
+    stamps = {path: stamp(path) for path in paths}
 
     def require_unchanged() -> None:
-        for path, stamp in stamps.items():
-            if _stamp(path) != stamp:
+        for path, before in stamps.items():
+            if stamp(path) != before:
                 raise InputError(f"{path} changed while it was in use, so the result was not kept: run again")
 
     return require_unchanged
 
 
-def _stamp(path: Path) -> object:
-    """What the system records of a file. Unlike the content, the time of a change cannot be restored."""
-    if path.is_dir():
-        return {child.name: _stamp(child) for child in _visible(path)}
-    if not path.exists():
+def stamp(path: str | Path) -> object:
+    """What the system records of a file or a folder. Unlike the content, the time of a change cannot be restored."""
+    try:
+        link = os.lstat(path)
+        file = os.stat(path) if S_ISLNK(link.st_mode) else link
+    except (FileNotFoundError, NotADirectoryError):
         return None
-    file, link = path.stat(), path.lstat()
+    if S_ISDIR(file.st_mode):
+        return {name: stamp(os.path.join(path, name)) for name in _visible(path)}
     return file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns, link.st_ctime_ns

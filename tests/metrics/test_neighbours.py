@@ -3,7 +3,7 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from hebbnb.errors import NotEnoughData
-from hebbnb.metrics.neighbours import k_recall, nearest, neighbour_lists
+from hebbnb.metrics.neighbours import k_recall, nearest, neighbour_lists, relisted
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
@@ -53,3 +53,10 @@ def test_the_same_dead_words_in_unrelated_spaces_earn_nothing(dead):
 def test_too_few_words_are_refused():
     with pytest.raises(NotEnoughData, match="at least 12 words"):
         k_recall(np.eye(11), np.eye(11))
+
+
+def test_lists_follow_a_shuffle_without_a_new_search():
+    rng = np.random.default_rng(0)
+    X, order = rng.normal(size=(60, 4)), rng.permutation(60)
+    X[:15] = 0  # these tie
+    assert np.array_equal(relisted(neighbour_lists(X), order), neighbour_lists(X[order]))
