@@ -31,10 +31,15 @@ def _blocks(stream: TextIO, advance: Callable[[], None]) -> Iterator[str]:
     """The text in blocks of whole lines, less whatever Project Gutenberg puts before and after a book."""
     while block := stream.read(BLOCK):
         if "***" in block:
-            yield _without_licence(block + stream.read(_LICENCE) + stream.readline(SAMPLE))
+            yield _without_licence(_plain_spaces(block + stream.read(_LICENCE) + stream.readline(SAMPLE)))
         else:
-            yield block + stream.readline(SAMPLE)
+            yield _plain_spaces(block + stream.readline(SAMPLE))
         advance()
+
+
+def _plain_spaces(text: str) -> str:
+    """Text that was copied from a web page often has no-break spaces, as after a verse's number."""
+    return text.replace("\N{NO-BREAK SPACE}", " ").replace("\N{NARROW NO-BREAK SPACE}", " ")
 
 
 def _without_licence(text: str) -> str:
@@ -62,7 +67,7 @@ def read_text(path: str | Path, language: str = "en", encoding: str | None = Non
     with working("Reading text", len(files)) as task:
         for file in files:
             with open_text(file, tokeniser.language, encoding) as stream, reading(stream, file) as advance:
-                top, sample = stream.tell(), stream.read(SAMPLE)
+                top, sample = stream.tell(), _plain_spaces(stream.read(SAMPLE))
                 stream.seek(top)
                 blocks, left_out = prose(_blocks(stream, advance), sample, file)
                 tokeniser.add(blocks)

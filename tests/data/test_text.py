@@ -24,6 +24,16 @@ def test_licences_go_but_a_long_text_after_one_stays(tmp_path):
     assert read_text(path).n_tokens == 10_001
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_no_break_spaces_hide_neither_a_licence_nor_verse_numbers(tmp_path, space):
+    path = tmp_path / "a.txt"
+    path.write_text(f"Licence.{START}One.{END}Licence.".replace(" ", space), "utf-8")
+    assert list(read_text(path)) == [["one"]]
+    path.write_text("".join(f"3:{n}{space}Verse.\n" for n in range(5)), "utf-8")
+    with pytest.warns(UserWarning, match="first column"):
+        assert list(read_text(path)) == [["verse"]] * 5
+
+
 def test_punctuation_alone_is_no_text(tmp_path):
     (tmp_path / "a.txt").write_text("... !\n")
     with pytest.raises(InputError, match="no words"):
