@@ -6,6 +6,7 @@ import pytest
 
 from hebbnb import InputError
 from hebbnb.course import params
+from hebbnb.data.named import datasets
 from hebbnb.publish import kernel, sources
 
 pytestmark = pytest.mark.book
@@ -85,3 +86,18 @@ def test_the_chapter_ends_well(chapter, given):
     notebook = sources.read_chapter(sources.find_chapter(chapter))
     error = kernel.failure(kernel.execute(notebook, {"preset": "quick"} | given))
     assert error is None or error.lacks_data, str(error)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "shown"),
+    [("16", "more analogies than default skip-gram"), ("17", "CBOW"), ("19", "a branch of skip-gram")],
+)
+def test_full_effort_brings_in_the_slow_rivals(chapter, shown):
+    if not (datasets.available() and datasets.extra("recordings/brainbench")):
+        pytest.skip("needs the real texts and recordings")
+    # Chapter 17 needs enough text to meet the recorded nouns.
+    given = {"preset": "quick", "effort": "full", "with_word2vec": True, "dim": 20}
+    given |= {"corpus_tokens": 1_000_000 if chapter == "17" else 200_000}
+    executed = kernel.execute(sources.read_chapter(sources.find_chapter(chapter)), given, threads=2)
+    assert kernel.failure(executed) is None
+    assert any(shown in output.data.get("text/html", "") for output in kernel.outputs(executed.cells))

@@ -30,7 +30,6 @@ HEADLINES = [
     ("`Translator` gets {:.0%}", "translation-needs-no-dictionary", "value"),
     ("which is {:.0%} of what", "no-dictionary-keeps-half", "value"),
     ("branches in {:.0%} of resamples", "tree-recovers-families", "value"),
-    ("skip-gram's in {:.0%}", "skip-gram-recovers-families", "value"),
     ("a rank correlation of {:.3f}", "vectors-match-fmri", "value"),
     ("word2vec has {:.3f}", "models-fall-short-of-ceiling-fmri", "value"),
     ("the other subjects {:.2f}", "models-fall-short-of-ceiling-fmri", "below"),
