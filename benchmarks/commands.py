@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -49,10 +50,13 @@ class Checkout:
         with log.open("w") as file:
             command = [sys.executable, *map(str, arguments)]
             process = psutil.Popen(command, env=environment, cwd=self.root, stdout=file, stderr=file)
-            while process.poll() is None:
+            for look in count():
+                if process.poll() is not None:
+                    break
                 with suppress(psutil.Error):
-                    family = [process, *process.children(recursive=True)]
-                    peak = max(peak, sum(each.memory_info().rss for each in family))
+                    if look % 10 == 0:  # finding the children would take time from the job itself
+                        family = [process, *process.children(recursive=True)]
+                    peak = max(peak, sum(each.memory_info().rss for each in family if each.is_running()))
                 time.sleep(0.01 if time.perf_counter() - start < 2 else 0.1)
         return Timing(time.perf_counter() - start, peak / 1e9, process.returncode == 0, log.read_text())
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that --help is instant."""
 
+import gc
 import json
 import sys
 import warnings
@@ -231,6 +232,7 @@ def _explain(error: BaseException) -> str:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
+    gc.set_threshold(50_000)  # libraries and word lists are many objects, and none of them garbage
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:

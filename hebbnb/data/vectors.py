@@ -25,7 +25,7 @@ _HEADER = re.compile(rb"[ \t]*(\d+)[ \t]+(\d+)[ \t]*\r?\n")
 _NUMBER = re.compile(rb"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.IGNORECASE)
 _MODELS = (b"\xba\x16O/", b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")  # fastText's, and pickles
 _LONGEST_LINE = 1 << 25
-_BATCH = 300_000  # numbers parsed at once
+_BATCH = 1_000_000  # numbers parsed at once
 Line = tuple[int, bytes]  # with its number. Words stay bytes until all are known, and can tell the encoding.
 Parsed = tuple[Sequence[bytes], np.ndarray]
 
@@ -197,8 +197,10 @@ def _spelt(raw: list[bytes], path: Path, encoding: str | None) -> list[str]:
 def _embedding(words: list[str], vectors: np.ndarray, places: list[int], unit: str, path: Path) -> Embedding:
     for row in np.flatnonzero(~np.isfinite(vectors).all(axis=1)):
         raise InputError(f"{path}, {unit} {places[row]}: the vector of {words[row]!r} is not finite")
+    if len(set(words)) == len(words):
+        return Embedding(words, vectors)
     first: dict[str, int] = {}
     again = [row for row, word in enumerate(words) if first.setdefault(word, row) != row]
     examples = [f"{words[row]!r} in {unit} {places[row]}" for row in again]
     note(path, "a word that comes again keeps its first vector", examples)
-    return Embedding(first, np.delete(vectors, again, axis=0) if again else vectors)
+    return Embedding(first, np.delete(vectors, again, axis=0))

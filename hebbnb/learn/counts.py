@@ -66,6 +66,14 @@ def _count(
     corpus: Corpus, windows: list[Window], contexts: int | None, boundary: Boundary, then: Callable
 ) -> Blocks:
     """For each window, the counts of every word with the `contexts` most frequent ones."""
+    pieces = _count_pieces(corpus, windows, contexts, boundary, then)
+    return [sparse.vstack(block, format="csr") for block in zip(*pieces, strict=True)]
+
+
+def _count_pieces(
+    corpus: Corpus, windows: list[Window], contexts: int | None, boundary: Boundary, then: Callable
+) -> list[Blocks]:
+    """The same, for one run of rows after another. The concordance is freed before they are joined."""
     width = len(corpus.words[:contexts])
     # The most entries that each row could have. Text fills about a third of them, at 8 bytes and a copy.
     rooms = [np.minimum(corpus.counts * (len(left) + len(right)), width) for left, right in windows]
@@ -86,8 +94,7 @@ def _count(
         return then(blocks)
 
     with working("counting"):
-        pieces = thread_map(count, cuts, cuts[1:])
-    return [sparse.vstack(block, format="csr") for block in zip(*pieces, strict=True)]
+        return thread_map(count, cuts, cuts[1:])
 
 
 @njit(cache=True, nogil=True)

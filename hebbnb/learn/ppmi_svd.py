@@ -18,10 +18,11 @@ from hebbnb.support.machine import require_memory
 def ppmi(counts: sparse.csr_array) -> sparse.csr_array:
     """max(0, log P(context | word) / P(context)), with P(context) raised to the power 0.75 and rescaled."""
     base = counts.sum(axis=0, dtype=float) ** 0.75
+    ratio = base[counts.indices]  # one for each stored entry, and changed in place to save memory
+    ratio *= counts.sum(axis=1).repeat(np.diff(counts.indptr))
     result = counts.copy()
-    row_sums = counts.sum(axis=1).repeat(np.diff(counts.indptr))  # one for each stored entry
-    result.data *= base.sum() / (row_sums * base[counts.indices])
-    result.data = np.log(result.data).clip(0)
+    result.data *= np.divide(base.sum(), ratio, out=ratio)
+    np.log(result.data, out=result.data).clip(0, out=result.data)
     result.eliminate_zeros()
     return result
 
@@ -45,6 +46,7 @@ class PPMISVD(Learner):
         require_memory(64 * len(corpus.words) * self.dim, f"PPMI-SVD with dim = {self.dim:,}")
         blocks = context_counts(corpus, self.radius, self.near, boundary=self.boundary)
         X = side_by_side([ppmi(block) for block in blocks])
+        del blocks  # they can take gigabytes
         U, values = _leading_directions(X, min(self.dim, X.shape[0]), self.seed)
         # Directions beyond the matrix's rank hold only rounding error.
         scales = np.where(values > 1e-5 * values[0], values**self.power, 0)

@@ -72,8 +72,6 @@ _THREAD_LIMITS = (
 )
 # A page shows no progress, and takes its preset from its parameters alone.
 _ENVIRONMENT = {"HEBBNB_PROGRESS": "off", "HEBBNB_PRESET": "default", "OMP_WAIT_POLICY": "passive"}
-# Linux's allocator should keep freed arrays of up to 32 MB for the next ones: fresh memory is slow to get.
-_ENVIRONMENT |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 # A kernel starts sooner without its debugger, and if the collector looks less often while the libraries load.
 _START = (
     "import gc, sys; sys.modules['debugpy'] = None; gc.set_threshold(20_000); "

@@ -58,15 +58,15 @@ def as_text(row: np.ndarray) -> bytes:
 @njit(cache=True, nogil=True, error_model="numpy")
 def _format_row(row: np.ndarray, text: np.ndarray) -> int:
     """Write each float32 as " %.9g" would, and count the bytes. Zero if any is very large or very small."""
-    at = 0
+    at, ten = 0, np.uint64(10)  # unsigned numbers divide faster
     for number in row:
         size = abs(np.float64(number))
         if size != 0 and not 1e-9 < size < 1e9:
             return 0
         power = int(np.floor(np.log10(size))) if size else 0
-        digits, places = round(size * _POWERS[8 - power]), 8 if power < -4 else 8 - power
-        while places and digits % 10 == 0:
-            digits, places = digits // 10, places - 1
+        digits, places = np.uint64(np.rint(size * _POWERS[8 - power])), 8 if power < -4 else 8 - power
+        while places and digits % ten == 0:
+            digits, places = digits // ten, places - 1
         text[at], text[at + 1] = _SPACE, _MINUS
         start = at + 1 + np.signbit(number)
         at = start + (1 + max(power, 0)) + (1 + places if places else 0)
@@ -74,7 +74,7 @@ def _format_row(row: np.ndarray, text: np.ndarray) -> int:
             if places and place == at - 1 - places:
                 text[place] = _POINT
             else:
-                text[place], digits = _ZERO + digits % 10, digits // 10
+                text[place], digits = _ZERO + np.uint8(digits % ten), digits // ten
         if power < -4:
             text[at], text[at + 1], text[at + 2], text[at + 3] = _E, _MINUS, _ZERO, _ZERO - power
             at += 4
