@@ -64,7 +64,7 @@ def read_vectors(path: str | Path, encoding: str | None = None, limit: int | Non
         for batch, (found, block) in map_ahead(lambda batch: (batch, parse(batch)), batches, cores()):
             vectors = vectors.astype(np.result_type(vectors, block), copy=False)
             if len(raw) + len(block) > len(vectors):  # grows in place, without a second copy
-                vectors.resize((len(raw) + len(block), dim), refcheck=False)
+                vectors.resize((len(raw) * 17 // 16 + len(block), dim), refcheck=False)
             vectors[len(raw) : len(raw) + len(block)] = block
             raw += found
             places += [place for place, _ in batch]

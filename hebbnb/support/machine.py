@@ -74,6 +74,9 @@ def thread_map(work: Callable[..., T], *arguments: Iterable) -> list[T]:
 
 def map_ahead(work: Callable[..., T], items: Iterable, threads: int) -> Iterator[T]:
     """Like `map`, but other threads work on the next two items while the caller uses this one."""
+    if cores() == 1:
+        yield from map(work, items)
+        return
     with ThreadPoolExecutor(threads) as pool:
         jobs: deque = deque()
         for item in items:

@@ -56,3 +56,12 @@ def test_tokens_outside_the_vocabulary_are_refused(tmp_path):
 def test_markdown_gives_the_words_that_its_page_shows(tmp_path):
     (tmp_path / "notes.md").write_text("# Cats\n\nSee [the page](https://example.org/a) **now**.\n")
     assert list(read_text(tmp_path / "notes.md")) == [["cats"], ["see", "the", "page", "now"]]
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_text_of_many_blocks_gives_every_word_on_any_number_of_threads(tmp_path, monkeypatch, threads):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
+    monkeypatch.setattr("hebbnb.data.text.BLOCK", 200)
+    sentences = [[f"w{n}" for n in row] for row in np.random.default_rng(0).zipf(1.3, (300, 8))]
+    (tmp_path / "a.txt").write_text("".join(" ".join(words).capitalize() + ".\n" for words in sentences))
+    assert list(read_text(tmp_path / "a.txt")) == sentences

@@ -145,3 +145,12 @@ def test_many_batches_keep_their_order_and_their_line_numbers(tmp_path, monkeypa
     (tmp_path / "a.vec").write_text("".join([*lines, "last 1 1_0"]))
     with pytest.raises(InputError, match="line 101: '1_0' is not a number"):
         read_vectors(tmp_path / "a.vec")
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_file_without_a_header_grows_batch_by_batch_and_may_turn_double(tmp_path, monkeypatch, threads):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
+    monkeypatch.setattr("hebbnb.data.vectors._BATCH", 6)
+    rows = [[n, n / 4] for n in range(100)] + [[1e-300, 0.5]]
+    (tmp_path / "a.txt").write_text("".join(f"w{i} {x} {y}\n" for i, (x, y) in enumerate(rows)))
+    assert read_vectors(tmp_path / "a.txt").vectors.tolist() == rows
